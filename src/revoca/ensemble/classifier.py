@@ -46,7 +46,7 @@ class _Seat:
 
 
 class CancellableEnsemble(ClassifierMixin, BaseEstimator):
-    """Identify subjects from protected templates, with an ensemble that three genetic algorithms tune.
+    """Identify subjects from protected templates, by an ensemble that three genetic algorithms (GAs) tune.
 
     `fit` protects each modality with each transform (GA 1), gives each member its features (GA 2), trains the
     members, and weights them (GA 3). Every subject needs two samples or more.
@@ -59,11 +59,13 @@ class CancellableEnsemble(ClassifierMixin, BaseEstimator):
         The columns of X that each modality has. Of two, the first gets two thirds of the members. By default
         all columns are one modality.
     structure : {"mixed", "knn", "nb", "mlp"}
-        The members' learners.
+        The members' learners: all three kinds, nearest neighbours, naive Bayes or small neural networks.
     size : int
         The number of members.
     weights : {"ga", "uniform"}
+        Whether GA 3 weights each member's output for each subject, or all count alike.
     combiner : {"sum", "vote", "knn", "svm", "nb"}
+        What joins the members' outputs: their sum, their vote, or a classifier that is trained on them.
     effort : {"paper", "quick"}
         The searches' budgets, as in a config.
     settings : mapping, optional
@@ -116,7 +118,14 @@ class CancellableEnsemble(ClassifierMixin, BaseEstimator):
         self.random_state = random_state
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        """Learn from features (samples, features) and their subjects."""
+        """Protect the features, and train the ensemble on their templates. Returns self.
+
+        Parameters
+        ----------
+        X : array-like of shape (samples, features)
+        y : array-like of shape (samples,)
+            Each sample's subject.
+        """
         features, subjects = validate_data(self, X, y, dtype=np.float64)
         check_classification_targets(subjects)
         classes, labels, counts = np.unique(subjects, return_inverse=True, return_counts=True)
@@ -145,7 +154,17 @@ class CancellableEnsemble(ClassifierMixin, BaseEstimator):
         return self
 
     def predict(self, X: ArrayLike) -> np.ndarray:
-        """The subject of each row."""
+        """Name the subject of each sample.
+
+        Parameters
+        ----------
+        X : array-like of shape (samples, features)
+
+        Returns
+        -------
+        ndarray of shape (samples,)
+            Always one of `classes_`, even for a stranger.
+        """
         if self._adds_up():
             found = self.predict_proba(X).argmax(axis=1)
         else:
@@ -158,7 +177,17 @@ class CancellableEnsemble(ClassifierMixin, BaseEstimator):
 
     @available_if(_adds_up)
     def predict_proba(self, X: ArrayLike) -> np.ndarray:
-        """Each subject's share (samples, subjects) of the weighted sum, or of the weighted votes."""
+        """Each subject's share of the weighted sum, or of the weighted votes. Other combiners have none.
+
+        Parameters
+        ----------
+        X : array-like of shape (samples, features)
+
+        Returns
+        -------
+        ndarray of shape (samples, subjects)
+            In the order of `classes_`. Each row adds up to 1.
+        """
         outputs = self._outputs(X)
         totals = weighted_sum(votes(outputs) if self.combiner == "vote" else outputs, self.weights_)
         totals = totals.astype(np.float64) + ~totals.any(axis=1, keepdims=True)
