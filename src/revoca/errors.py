@@ -6,4 +6,19 @@ class InputError(ValueError):
 
 
 class FailureToAcquire(InputError):
-    """A sample that can be read, and holds no usable trait. The message gives the cause."""
+    """A sample that can be read, and holds no usable trait. The message gives the cause.
+
+    An extractor's `acquire` raises it. The sample then has no features, and the others go on.
+
+    Examples
+    --------
+    >>> from revoca.features import Extractor
+    >>> class Peak(Extractor):
+    ...     kind = "voice"
+    ...     def acquire(self, sample):
+    ...         if not any(sample):
+    ...             raise FailureToAcquire("it is silent")
+    ...         return [max(sample)]
+    >>> Peak().transform([[0.1, 0.5], [0.0, 0.0]]).failures
+    {1: 'it is silent'}
+    """

@@ -20,7 +20,20 @@ _notes: ContextVar[list[str]] = ContextVar("notes")
 
 
 def note(text: str) -> None:
-    """Say something of the sample that is being acquired. A study lists it; elsewhere it is a warning."""
+    """Say something of the sample that is being acquired. A study lists it; elsewhere it is a warning.
+
+    Parameters
+    ----------
+    text : str
+        A remark on a sample that still gives features.
+
+    Examples
+    --------
+    >>> with warnings.catch_warnings(record=True, action="always") as caught:
+    ...     note("two faces; the larger was taken")
+    >>> print(caught[0].message)
+    two faces; the larger was taken
+    """
     if (notes := _notes.get(None)) is None:
         warnings.warn(text, stacklevel=2)
     else:
@@ -90,14 +103,43 @@ class Extractor(Learned):
         return {"model": Path(model)} if isinstance(model, str | Path) and Path(model).is_file() else {}
 
     def acquire(self, sample: Any) -> np.ndarray:
-        """What is kept of one sample. Raise `FailureToAcquire` if it holds no trait."""
+        """What is kept of one sample. Raise `FailureToAcquire` if it holds no trait.
+
+        Parameters
+        ----------
+        sample : ndarray or PIL.Image.Image
+            As `kind` and `colour` say.
+
+        Returns
+        -------
+        ndarray
+            The features, of shape (features,); or any array of finite numbers that `embed` takes.
+        """
         raise NotImplementedError
 
     def learn(self, acquired: Sequence[np.ndarray], seed: int) -> None:
-        """Learn from the training samples, into arrays whose names end in `_`."""
+        """Learn from the training samples, into arrays whose names end in `_`.
+
+        Parameters
+        ----------
+        acquired : sequence of ndarray
+            What `acquire` gave for each.
+        seed : int
+            The source of all that is random.
+        """
 
     def embed(self, acquired: Sequence[np.ndarray]) -> np.ndarray:
-        """The features (samples, features) of acquired samples."""
+        """Turn acquired samples into features. By default they are the features already.
+
+        Parameters
+        ----------
+        acquired : sequence of ndarray
+            What `acquire` gave for each sample.
+
+        Returns
+        -------
+        ndarray of shape (samples, features)
+        """
         return np.array(acquired, dtype=np.float64)
 
     @property
@@ -115,11 +157,35 @@ class Extractor(Learned):
         return acquired, failures
 
     def fit(self, samples: Iterable[np.ndarray], y: object = None, *, seed: int = 0) -> Self:
+        """Learn from the samples that can be acquired, if this extractor learns. Returns self.
+
+        Parameters
+        ----------
+        samples : iterable
+            Each as `acquire` takes it.
+        y : ignored
+        seed : int
+            For `learn`.
+        """
         if self.learns:
             self.learn(list(self.acquire_all(samples)[0].values()), seed)
         return self
 
     def transform(self, samples: Iterable[np.ndarray]) -> Extracted:
+        """Acquire and embed samples.
+
+        Parameters
+        ----------
+        samples : iterable
+            Each as `acquire` takes it.
+
+        Returns
+        -------
+        rows : ndarray of shape (samples, features)
+            NaN for a sample that failed. If all failed, it has no columns.
+        failures : dict of int to str
+            The cause of each failure, by the sample's position.
+        """
         acquired, failures = self.acquire_all(samples)
         found = self.embed(list(acquired.values())) if acquired else np.empty((0, 0))
         rows = np.full((len(acquired) + len(failures), found.shape[1]), np.nan)

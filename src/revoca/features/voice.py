@@ -21,9 +21,17 @@ _UBM_ARRAYS = ("weights_", "means_", "covariances_", "precisions_cholesky_")
 
 
 class MFCC(TransformerMixin, BaseEstimator):
-    """Mono 16 kHz clips -> for each, an array (frames, coefficients) without c0 and without silence.
+    """Mel-frequency cepstral coefficients: the shape of the spectrum in each short frame of speech.
 
-    Frames are 20 ms, Hamming-windowed, every 10 ms, after pre-emphasis of 0.97.
+    Frames are 20 ms, Hamming-windowed, every 10 ms, after pre-emphasis of 0.97. Those more than 30 dB below
+    the clip's loudest are dropped as silence. It needs no `fit`.
+
+    Parameters
+    ----------
+    coefficients : int
+        How many describe a frame's spectrum. The first, c0, is its loudness, and is left out.
+    mean_normalisation : bool
+        Whether to subtract each clip's mean frame, and with it a microphone's steady colouring.
 
     Examples
     --------
@@ -40,6 +48,17 @@ class MFCC(TransformerMixin, BaseEstimator):
         return self
 
     def transform(self, X: Iterable[ArrayLike]) -> list[np.ndarray]:
+        """Describe each clip's frames of speech.
+
+        Parameters
+        ----------
+        X : iterable of array-like of shape (audio samples,)
+            Mono clips at 16 kHz, of any lengths.
+
+        Returns
+        -------
+        list of ndarray of shape (frames, coefficients)
+        """
         return [self._cepstra(np.asarray(clip, dtype=np.float64)) for clip in X]
 
     def _cepstra(self, clip: np.ndarray) -> np.ndarray:
@@ -55,10 +74,20 @@ class MFCC(TransformerMixin, BaseEstimator):
 
 
 class Supervectors(TransformerMixin, BaseEstimator):
-    """Each clip's frames -> its MAP-adapted means, as offsets from a UBM scaled by sqrt(weight) / sigma.
+    """One vector for a clip of any length: how its frames differ from those of speech in general.
 
-    `fit` trains the universal background model. A supervector has mixtures x coefficients values, mixture
-    by mixture.
+    `fit` trains a universal background model (UBM), which is a Gaussian mixture of many speakers' frames.
+    `transform` moves its means toward one clip by maximum a posteriori (MAP) adaptation, and scales each move
+    by sqrt(weight) / sigma.
+
+    Parameters
+    ----------
+    mixtures : int
+        The number of Gaussians in the UBM.
+    relevance : float
+        The number of frames at which a mean moves halfway to those frames' own.
+    random_state : int, optional
+        Seeds the UBM's training.
 
     Attributes
     ----------
@@ -79,6 +108,14 @@ class Supervectors(TransformerMixin, BaseEstimator):
         self.random_state = random_state
 
     def fit(self, X: Sequence[np.ndarray], y: ArrayLike | None = None) -> Self:
+        """Train the UBM. Returns self.
+
+        Parameters
+        ----------
+        X : sequence of ndarray of shape (frames, coefficients)
+            One for each clip, as `MFCC` gives them.
+        y : ignored
+        """
         frames = np.concatenate(X)
         if len(frames) < 2 * self.mixtures:
             raise InputError(
@@ -93,6 +130,18 @@ class Supervectors(TransformerMixin, BaseEstimator):
         return self
 
     def transform(self, X: Iterable[np.ndarray]) -> np.ndarray:
+        """Make each clip's supervector.
+
+        Parameters
+        ----------
+        X : sequence of ndarray of shape (frames, coefficients)
+            One for each clip, as `MFCC` gives them.
+
+        Returns
+        -------
+        ndarray of shape (clips, mixtures * coefficients)
+            The moves, mixture by mixture.
+        """
         check_is_fitted(self)
         return np.array([self._adapt(frames) for frames in X])
 

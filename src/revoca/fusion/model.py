@@ -24,10 +24,12 @@ class ScoreFusion:
     Parameters
     ----------
     method : {"ga-pso", "ga", "pso", "random", "sweep", "logistic", "sum", "product", "min", "max"}
-        "sweep" is for two matchers.
+        The first five search for the weights of a sum: by a genetic algorithm (GA), a particle swarm (PSO) or
+        both, at random, or, for two matchers, on a grid. "logistic" is a regression, and the rest are fixed.
     normalisation : {"tanh", "minmax", "zscore", "none"}
+        How each matcher's scores are brought to a common range.
     matchers : sequence of str, optional
-        By default a DataFrame's columns, or else m1, m2 and so on.
+        Their names. By default a DataFrame's columns, or else m1, m2 and so on.
     distances : sequence of str
         The matchers for which lower means more alike.
     failure : float, optional
@@ -37,6 +39,7 @@ class ScoreFusion:
     search : mapping, optional
         Settings of the optimiser, as under `fusion.search` in a config.
     seed : int
+        Of the search.
 
     Examples
     --------
@@ -85,7 +88,13 @@ class ScoreFusion:
         return self
 
     def fit(self, *, genuine: ArrayLike, impostor: ArrayLike) -> Self:
-        """Learn the normalisation, the weights and the threshold."""
+        """Learn the normalisation, the weights and the threshold. Returns self.
+
+        Parameters
+        ----------
+        genuine, impostor : array-like of shape (trials, matchers)
+            The scores of trials between samples of one person, and of two. Their lengths may differ.
+        """
         # Imported here, so that applying a model needs only NumPy.
         from revoca.config.fusion import Optimisers
         from revoca.fusion.training import Training
@@ -119,12 +128,33 @@ class ScoreFusion:
         return self
 
     def fuse(self, scores: ArrayLike) -> np.ndarray:
-        """The fused score of each trial; higher means more alike."""
+        """Make one score of each trial's scores.
+
+        Parameters
+        ----------
+        scores : array-like of shape (trials, matchers)
+            Raw scores, in the order of `matchers` or by name.
+
+        Returns
+        -------
+        ndarray of shape (trials,)
+            Higher means more alike.
+        """
         model = self._model
         return model.combine(normalise(model.normalisers, self._columns(scores, model.matchers, "scores")))
 
     def accept(self, scores: ArrayLike) -> np.ndarray:
-        """Whether each trial's fused score reaches `threshold_`."""
+        """Whether each trial's fused score reaches `threshold_`.
+
+        Parameters
+        ----------
+        scores : array-like of shape (trials, matchers)
+            Raw scores, in the order of `matchers` or by name.
+
+        Returns
+        -------
+        ndarray of bool, of shape (trials,)
+        """
         return self.fuse(scores) >= self.threshold_
 
     @property
@@ -138,11 +168,23 @@ class ScoreFusion:
         return self._model.threshold
 
     def to_json(self) -> str:
+        """The fitted model as text, which `from_json` reads."""
         return self._model.to_json()
 
     @classmethod
     def from_json(cls, text: str | bytes | PathLike[str]) -> Self:
-        """The model that `to_json` or a study wrote, from its text or from the `Path` of its file."""
+        """Read the model that `to_json` or a study wrote.
+
+        Parameters
+        ----------
+        text : str, bytes or Path
+            The JSON itself, or the `Path` of its file.
+
+        Returns
+        -------
+        ScoreFusion
+            Fitted.
+        """
         if isinstance(text, str) and "{" not in text:
             raise InputError(f"{text[:200]!r} is no JSON; to read a file, pass pathlib.Path({text[:200]!r})")
         fitted = Fitted.from_json(Path(text).read_bytes() if isinstance(text, PathLike) else text)

@@ -7,7 +7,18 @@ from numpy.typing import ArrayLike
 def eer(*, genuine: ArrayLike, impostor: ArrayLike) -> float:
     """The equal error rate: where FMR = FNMR, with straight lines between the ROC's points.
 
-    A value above 0.5 means that impostors score higher: the scores may be distances.
+    FMR is the share of impostor trials accepted, and FNMR the share of genuine trials refused. A value above
+    0.5 means that impostors score higher: the scores may be distances.
+
+    Parameters
+    ----------
+    genuine, impostor : array-like of shape (trials,)
+        The scores of trials between samples of one person, and of two. Their lengths may differ.
+
+    Returns
+    -------
+    float
+        A fraction from 0 to 1.
 
     Examples
     --------
@@ -21,6 +32,16 @@ def eer(*, genuine: ArrayLike, impostor: ArrayLike) -> float:
 def hull_eer(*, genuine: ArrayLike, impostor: ArrayLike) -> float:
     """Where FMR = FNMR on the ROC's convex hull. It is never above `eer`, nor above 0.5.
 
+    Parameters
+    ----------
+    genuine, impostor : array-like of shape (trials,)
+        The scores of trials between samples of one person, and of two. Their lengths may differ.
+
+    Returns
+    -------
+    float
+        A fraction from 0 to 0.5.
+
     Examples
     --------
     >>> hull_eer(genuine=[2, 4, 5, 6], impostor=[0, 1, 1, 3])
@@ -31,7 +52,19 @@ def hull_eer(*, genuine: ArrayLike, impostor: ArrayLike) -> float:
 
 
 def fnmr_at_fmr(*, genuine: ArrayLike, impostor: ArrayLike, fmr: float) -> float:
-    """The FNMR at `threshold_at_fmr`; NaN, for not resolvable, with fewer than 1 / fmr impostor scores.
+    """The false non-match rate: the share of genuine trials that `threshold_at_fmr` refuses.
+
+    Parameters
+    ----------
+    genuine, impostor : array-like of shape (trials,)
+        The scores of trials between samples of one person, and of two. Their lengths may differ.
+    fmr : float
+        The share of impostors to accept: at least 0, and below 1.
+
+    Returns
+    -------
+    float
+        A fraction from 0 to 1. NaN, for not resolvable, with fewer than 1 / fmr impostor scores.
 
     Examples
     --------
@@ -46,6 +79,18 @@ def fnmr_at_fmr(*, genuine: ArrayLike, impostor: ArrayLike, fmr: float) -> float
 def hter(*, genuine: ArrayLike, impostor: ArrayLike, threshold: float) -> float:
     """The half total error rate: the mean of FMR and FNMR at a threshold that was fixed beforehand.
 
+    Parameters
+    ----------
+    genuine, impostor : array-like of shape (trials,)
+        The scores of trials between samples of one person, and of two. Their lengths may differ.
+    threshold : float
+        The lowest score that is accepted.
+
+    Returns
+    -------
+    float
+        A fraction from 0 to 1.
+
     Examples
     --------
     >>> hter(genuine=[2, 4, 5, 6], impostor=[0, 1, 1, 3], threshold=3.5)
@@ -59,6 +104,18 @@ def hter(*, genuine: ArrayLike, impostor: ArrayLike, threshold: float) -> float:
 
 def threshold_at_fmr(*, impostor: ArrayLike, fmr: float) -> float:
     """The lowest threshold that accepts at most the share `fmr` of these impostor scores.
+
+    Parameters
+    ----------
+    impostor : array-like of shape (trials,)
+        The scores of trials between samples of two people.
+    fmr : float
+        The share of impostors to accept: at least 0, and below 1.
+
+    Returns
+    -------
+    float
+        Accept a trial whose score is at least this.
 
     Examples
     --------
@@ -77,6 +134,16 @@ def threshold_at_eer(*, genuine: ArrayLike, impostor: ArrayLike) -> float:
 
     Where the EER falls inside a tie, the tied scores are accepted if that lowers FMR + FNMR.
 
+    Parameters
+    ----------
+    genuine, impostor : array-like of shape (trials,)
+        The scores of trials between samples of one person, and of two. Their lengths may differ.
+
+    Returns
+    -------
+    float
+        Accept a trial whose score is at least this.
+
     Examples
     --------
     >>> threshold_at_eer(genuine=[2, 4, 5, 6], impostor=[0, 1, 1, 3])
@@ -93,7 +160,19 @@ def threshold_at_eer(*, genuine: ArrayLike, impostor: ArrayLike) -> float:
 
 
 def roc(*, genuine: ArrayLike, impostor: ArrayLike) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Rising thresholds with their FMR and FNMR: the ROC's corners, from (1, 0) to (0, 1).
+    """The receiver operating characteristic: its corners, from an FMR and FNMR of (1, 0) to (0, 1).
+
+    Parameters
+    ----------
+    genuine, impostor : array-like of shape (trials,)
+        The scores of trials between samples of one person, and of two. Their lengths may differ.
+
+    Returns
+    -------
+    thresholds : ndarray of shape (points,)
+        From minus infinity to infinity.
+    fmr, fnmr : ndarray of shape (points,)
+        The shares of impostor trials accepted, and of genuine trials refused, at each.
 
     Examples
     --------

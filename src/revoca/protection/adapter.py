@@ -18,17 +18,18 @@ _MOST_LEVELS = 4096  # a template with more different values is stored in single
 
 
 class SchemeProtector(Protector):
-    """A record is the template of the mean of the enrolled samples.
+    """Any scheme as a `Protector`. A record is the template of the mean of the enrolled samples.
 
     A new key must not need the training set, or nobody could be revoked. So `fit` keeps the features' mean
     and covariances, and under each key the scheme learns from Gaussian stand-ins with those moments.
+    `match` gives the scheme's similarities, of shape (probes, records).
 
     Parameters
     ----------
     scheme : Scheme
         Its own `key` is not used.
     seed : int
-        For `Scheme.learn_once`.
+        For `Scheme.learn_once`, which learns what no key changes.
 
     Examples
     --------

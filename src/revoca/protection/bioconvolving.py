@@ -19,8 +19,10 @@ class BioConvolving(Scheme):
 
     Parameters
     ----------
+    key : int
+        Seeds all that is random in the scheme.
     segments : int
-        W in the paper. A column of the template has ``rows - W + 1`` values.
+        The pieces, W, that a column is cut into. A column of the template has ``rows - W + 1`` values.
     columns : int, optional
         By default 12 for 360 features (30 mixtures of 12 MFCCs), and otherwise near the square root.
         The last row is padded with zeros.

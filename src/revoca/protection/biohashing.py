@@ -21,13 +21,17 @@ class BioHashing(Scheme):
 
     Parameters
     ----------
+    key : int
+        Seeds all that is random in the scheme.
     variant : {"adapted", "quartiles", "binary"}
-        Four levels at cuts that GA 1 finds (`fit` then needs the subjects); four levels at each
-        projection's training quartiles; or two at its median.
+        Four levels at cuts that a genetic algorithm, GA 1, finds (`fit` then needs the subjects); four levels
+        at each projection's training quartiles; or two at its median.
     fraction : float
-        The number of projections, m, as a share of the number of features, n.
-    population, generations, crossover, tournament
-        GA 1's settings.
+        The template's length, m, as a share of the number of features, n.
+    population, generations, tournament : int
+        GA 1's candidates, its rounds, and how many candidates compete to be a parent.
+    crossover : float
+        The chance that GA 1 mixes two parents.
 
     Attributes
     ----------

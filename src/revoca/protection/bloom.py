@@ -18,6 +18,8 @@ class BloomFilter(Scheme):
 
     Parameters
     ----------
+    key : int
+        Seeds all that is random in the scheme.
     bits : int
         In a word, w; a shorter vector has as many as it has features. A filter has 2**w bits.
     words : int

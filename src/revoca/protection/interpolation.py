@@ -11,12 +11,16 @@ from revoca.protection.scheme import Scheme, require_range
 class Interpolation(Scheme):
     """Fit a polynomial to each part of the vector by least squares, and evaluate it at keyed points.
 
+    The template is as long as the features, n.
+
     Parameters
     ----------
+    key : int
+        Seeds all that is random in the scheme.
     parts : int
-        Short vectors get fewer, so that a part has at least three values.
+        How many the vector is cut into. Short vectors get fewer, so that a part has at least three values.
     degree : int
-        Lowered for a short part, so that the fit always discards something.
+        Of each polynomial. Lowered for a short part, so that the fit always discards something.
 
     Attributes
     ----------

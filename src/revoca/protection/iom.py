@@ -97,6 +97,8 @@ class IoMGRP(IndexOfMax):
 
     Parameters
     ----------
+    key : int
+        Seeds all that is random in the scheme.
     hashes : int
         The template's length, m.
     window : int
@@ -146,6 +148,8 @@ class IoMURP(IndexOfMax):
 
     Parameters
     ----------
+    key : int
+        Seeds all that is random in the scheme.
     hashes : int
         The template's length, m.
     window : int

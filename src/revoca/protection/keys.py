@@ -19,6 +19,11 @@ KEY_COUNT = 2.0 ** (8 * KEY_BYTES)
 class Key:
     """A secret of 32 bytes. It never shows in a `repr`, and so in no log or traceback.
 
+    Parameters
+    ----------
+    secret : bytes
+        Those of a key that you stored. `generate` makes a new key.
+
     Examples
     --------
     >>> master = Key.generate()
@@ -44,11 +49,32 @@ class Key:
 
     @classmethod
     def from_seed(cls, seed: int, *step: str | int) -> Self:
-        """A key for an experiment. Anyone who has the seed has it, so it protects nobody."""
+        """A key for an experiment. Anyone who has the seed has it, so it protects nobody.
+
+        Parameters
+        ----------
+        seed : int
+        *step : str or int
+            Names that tell one seed's keys apart.
+
+        Returns
+        -------
+        Key
+        """
         return cls(bytes(KEY_BYTES)).derive(seed, *step)
 
     def derive(self, *names: str | int | bytes) -> Self:
-        """The key for one purpose, by HMAC-SHA-256. It tells nothing of this key, or of other purposes'."""
+        """The key for one purpose, by HMAC-SHA-256. It tells nothing of this key, or of other purposes'.
+
+        Parameters
+        ----------
+        *names : str, int or bytes
+            The purpose, such as a person's id.
+
+        Returns
+        -------
+        Key
+        """
         purpose = json.dumps([name.hex() if isinstance(name, bytes) else str(name) for name in names])
         return type(self)(hmac.digest(self.secret, purpose.encode(), "sha256"))
 

@@ -18,6 +18,8 @@ class MLPHash(Scheme):
 
     Parameters
     ----------
+    key : int
+        Seeds all that is random in the scheme.
     layers : int
         The number of hidden layers.
     width : int

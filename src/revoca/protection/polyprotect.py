@@ -21,6 +21,8 @@ class PolyProtect(Scheme):
 
     Parameters
     ----------
+    key : int
+        Seeds all that is random in the scheme.
     terms : int
         The features in a run, m.
     overlap : int

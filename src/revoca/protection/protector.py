@@ -22,6 +22,19 @@ class Protector(Learned):
     ----------
     output : {"score", "decision"}
         Whether `match` gives similarities, for which a threshold is then set, or accepts and refuses.
+
+    Examples
+    --------
+    >>> class Shifted(Protector):  # it shows the interface, and is no safe design
+    ...     def enrol(self, X, key, rng):
+    ...         return {"sum": X.mean(axis=0) + key.stream().random(X.shape[1])}
+    ...     def match(self, probes, records, key):
+    ...         shifted = probes + key.stream().random(probes.shape[1])
+    ...         return -np.stack([abs(shifted - one["sum"]).sum(axis=1) for one in records], axis=1)
+    >>> key, people = Key.generate(), np.eye(3)
+    >>> record = Shifted().enrol(people[:1], key, np.random.default_rng())
+    >>> Shifted().match(people, [record], key).round().tolist() == [[0], [-2], [-2]]
+    True
     """
 
     output: ClassVar[Literal["score", "decision"]] = "score"
@@ -30,7 +43,14 @@ class Protector(Learned):
         """Raise ValueError for a bad option. The workflow calls it before any job."""
 
     def fit(self, X: np.ndarray, y: np.ndarray) -> Self:
-        """Learn from other people's features (samples, features) and their subjects. It knows no key."""
+        """Learn from other people than those who will enrol. It knows no key. Returns self.
+
+        Parameters
+        ----------
+        X : ndarray of shape (samples, features)
+        y : ndarray of shape (samples,)
+            Each sample's subject.
+        """
         return self
 
     def fit_joined(self, traits: Sequence[np.ndarray], y: np.ndarray) -> Self:
@@ -38,7 +58,21 @@ class Protector(Learned):
         return self.fit(np.hstack(traits), y)
 
     def enrol(self, X: np.ndarray, key: Key, rng: np.random.Generator) -> Record:
-        """One person's samples (samples, features) -> their record. What is random comes from `rng`."""
+        """Make one person's record.
+
+        Parameters
+        ----------
+        X : ndarray of shape (samples, features)
+            One or more samples of that person.
+        key : Key
+        rng : numpy.random.Generator
+            The source of all that is random in the record, such as a salt.
+
+        Returns
+        -------
+        mapping of str to ndarray
+            The record: all that is to be stored.
+        """
         raise NotImplementedError
 
     def enrol_all(self, people: Sequence[np.ndarray], key: Key, rng: np.random.Generator) -> list[Record]:
@@ -46,7 +80,22 @@ class Protector(Learned):
         return [self.enrol(X, key, rng) for X in people]
 
     def match(self, probes: np.ndarray, records: Sequence[Record], key: Key) -> np.ndarray:
-        """Features (probes, features) -> an array (probes, records) of similarities, or of decisions."""
+        """Try every probe against every record.
+
+        Parameters
+        ----------
+        probes : ndarray of shape (probes, features)
+            Features, not templates.
+        records : sequence of mapping
+            As `enrol` gave them.
+        key : Key
+            The one that all these records were made with.
+
+        Returns
+        -------
+        ndarray of shape (probes, records)
+            Similarities, or True and False where `output` is "decision".
+        """
         raise NotImplementedError
 
     def for_study(self) -> "Protector":

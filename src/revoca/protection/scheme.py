@@ -54,10 +54,23 @@ class Scheme(TransformerMixin, BaseEstimator):
 
     Attributes
     ----------
-    centre_ : ndarray
+    centre_ : ndarray of shape (encoded length,)
         The mean of the encoded training templates.
     once_ : mapping of str to ndarray
         What `learn_once` gave, while the scheme learns from stand-ins; otherwise empty.
+
+    Examples
+    --------
+    >>> class Signs(Scheme):
+    ...     def learn(self, X, y, rng):
+    ...         self.directions_ = rng.standard_normal((X.shape[1], 16))
+    ...     def protect(self, X):
+    ...         return np.sign(X @ self.directions_)
+    >>> X = np.random.default_rng(0).normal(size=(20, 100))
+    >>> scheme = Signs(key=1).fit(X)
+    >>> templates = scheme.transform(X)
+    >>> templates.shape, scheme.compare(templates[:5], templates).shape
+    ((20, 16), (5, 20))
     """
 
     once_: Mapping[str, np.ndarray] = MappingProxyType({})
@@ -82,7 +95,16 @@ class Scheme(TransformerMixin, BaseEstimator):
         """Raise ValueError for a bad option. The workflow calls it before any job, and `fit` does too."""
 
     def learn(self, X: np.ndarray, y: np.ndarray | None, rng: np.random.Generator) -> None:
-        """Draw the key's parameters from `rng`, and learn the rest from training features and subjects."""
+        """Draw the key's parameters, and learn the rest from training data. A subclass writes it.
+
+        Parameters
+        ----------
+        X : ndarray of shape (samples, features)
+        y : ndarray of shape (samples,), or None
+            Each sample's subject, if `fit` was given them.
+        rng : numpy.random.Generator
+            It follows from the key. Draw from nothing else.
+        """
         raise NotImplementedError
 
     def learn_once(self, X: np.ndarray, y: np.ndarray, rng: np.random.Generator) -> dict[str, np.ndarray]:
@@ -90,7 +112,17 @@ class Scheme(TransformerMixin, BaseEstimator):
         return {}
 
     def protect(self, X: np.ndarray) -> np.ndarray:
-        """Features (samples, features) -> templates (samples, length), each row on its own."""
+        """Make each row's template, on its own. A subclass writes it, and its users call `transform`.
+
+        Parameters
+        ----------
+        X : ndarray of shape (samples, features)
+
+        Returns
+        -------
+        ndarray of shape (samples, length)
+            The length must not depend on the key.
+        """
         raise NotImplementedError
 
     def encode(self, templates: np.ndarray) -> np.ndarray:
@@ -99,7 +131,19 @@ class Scheme(TransformerMixin, BaseEstimator):
 
     @_takes_templates
     def compare(self, probes: np.ndarray, references: np.ndarray) -> np.ndarray:
-        """Similarities (probes, references), higher for more alike: the cosine of centred templates."""
+        """Score every probe against every reference: by default, the cosine of centred templates.
+
+        Parameters
+        ----------
+        probes : array-like of shape (probes, length)
+        references : array-like of shape (references, length)
+            Both are templates, as `transform` gives them.
+
+        Returns
+        -------
+        ndarray of shape (probes, references)
+            Higher means more alike.
+        """
         return (
             normalize(self.encode(probes) - self.centre_)
             @ normalize(self.encode(references) - self.centre_).T
@@ -136,6 +180,14 @@ class Scheme(TransformerMixin, BaseEstimator):
         return float(min(count_keys(), KEY_COUNT)) if count_keys else np.nan
 
     def fit(self, X: ArrayLike, y: ArrayLike | None = None) -> Self:
+        """Set the scheme up under its key. Returns self.
+
+        Parameters
+        ----------
+        X : array-like of shape (samples, features)
+        y : array-like of shape (samples,), optional
+            Each sample's subject. `Whitened` and adapted `BioHashing` need it.
+        """
         self.check_options()
         if y is None:
             features, subjects = validate_data(self, X, dtype=np.float64), None
@@ -165,6 +217,16 @@ class Scheme(TransformerMixin, BaseEstimator):
         return self.encode(templates).mean(axis=0)
 
     def transform(self, X: ArrayLike) -> np.ndarray:
+        """Turn features into protected templates.
+
+        Parameters
+        ----------
+        X : array-like of shape (samples, features)
+
+        Returns
+        -------
+        ndarray of shape (samples, length)
+        """
         check_is_fitted(self)
         now = self.get_params()
         for name, value in getattr(self, "_fitted_with", {}).items():

@@ -16,10 +16,13 @@ class Whitened(Scheme):
     """Shrink the directions in which one subject's samples differ, then protect with another scheme.
 
     The within-class covariance is Ledoit and Wolf's estimate, so it needs neither a setting nor more samples
-    than features. The whitening is symmetric, which keeps each feature in its place.
+    than features. The whitening is symmetric, which keeps each feature in its place. `fit` needs the
+    subjects, and the templates have the shape of the inner scheme's.
 
     Parameters
     ----------
+    key : int
+        Seeds all that is random in the scheme.
     scheme : Scheme
         A copy of it is fitted, under this object's key.
 
@@ -27,6 +30,14 @@ class Whitened(Scheme):
     ----------
     whitening_ : ndarray of shape (features, features)
     scheme_ : Scheme
+        The fitted copy.
+
+    Examples
+    --------
+    >>> from revoca.protection import IoMGRP
+    >>> X, y = np.random.default_rng(0).normal(size=(20, 100)), np.arange(20) // 4
+    >>> Whitened(key=1, scheme=IoMGRP(hashes=30)).fit_transform(X, y).shape
+    (20, 30)
     """
 
     def __init__(self, key: int = 0, *, scheme: Scheme) -> None:

@@ -37,6 +37,12 @@ class Decision:
     accepted : bool
     score, threshold : float or None
         Of the claimed record, or of the nearest. None if there is no record, or the system gives no score.
+
+    Examples
+    --------
+    >>> decision = Decision("ann", accepted=False, score=0.41, threshold=0.52)
+    >>> "open" if decision else "stay shut"
+    'stay shut'
     """
 
     subject: str | None
@@ -50,7 +56,23 @@ class Decision:
 
 @dataclass(frozen=True)
 class Enrolment:
-    """Who was enrolled, when, and from how many samples of each modality."""
+    """One person in the gallery, as `Recogniser.list` gives them.
+
+    Attributes
+    ----------
+    subject : str
+        Their id.
+    enrolled : datetime
+        When the record was made, in UTC.
+    samples : dict of str to int
+        How many samples of each modality made it.
+
+    Examples
+    --------
+    >>> ann = Enrolment("ann", datetime(2025, 3, 1, tzinfo=UTC), {"face": 3, "voice": 2})
+    >>> ann.enrolled.year, ann.samples["face"]
+    (2025, 3)
+    """
 
     subject: str
     enrolled: datetime
@@ -67,6 +89,7 @@ class Recogniser:
     Parameters
     ----------
     folder : path
+        Where `build` wrote the system.
     key_file : path, optional
         The master key. By default, the file that the variable REVOCA_KEY_FILE names.
 
@@ -98,7 +121,22 @@ class Recogniser:
     def build(
         cls, config: str | Path | Mapping[str, Any], folder: str | Path, key_file: str | Path | None = None
     ) -> Self:
-        """Fit and calibrate a system in a new folder, from a config or its file. A new key file is made."""
+        """Fit a system on a corpus of other people, and set its thresholds.
+
+        Parameters
+        ----------
+        config : path or mapping
+            A study's config, or its file.
+        folder : path
+            A new folder for the system.
+        key_file : path, optional
+            Outside that folder; a key is made if the file is new. By default, what REVOCA_KEY_FILE names.
+
+        Returns
+        -------
+        Recogniser
+            With nobody enrolled.
+        """
         from revoca.recogniser.corpus import read_corpora  # here, so that the other verbs start fast
         from revoca.recogniser.fitting import fit_system
 
@@ -109,7 +147,18 @@ class Recogniser:
         return cls(*destination)
 
     def enrol(self, subject: str, /, *, replace: bool = False, **samples: Samples) -> None:
-        """Store a record of one or more samples of each modality. A known id needs `replace`."""
+        """Store a person's record.
+
+        Parameters
+        ----------
+        subject : str
+            Their id.
+        replace : bool
+            Whether to replace the record of an id that is enrolled, which is otherwise an error.
+        **samples : path or array, or a list of them
+            One or more samples of every modality, by its name. A picture has the shape (height, width) or
+            (height, width, 3), a clip (audio samples,), and vectors (features,) or (samples, features).
+        """
         traits, salt = self._traits(samples), secrets.token_bytes(_SALT_BYTES)
         record = self._system.protect(traits, self._record_key(salt))
         now = datetime.now(UTC).isoformat(timespec="seconds")
@@ -117,12 +166,35 @@ class Recogniser:
         self._gallery.add(Entry(subject, now, counts, salt, *pack(record)), replace=replace)
 
     def verify(self, subject: str, /, **samples: Samples) -> Decision:
-        """Whether one sample of each modality is this subject's. An id that is not enrolled is refused."""
+        """Decide whether samples are of the person claimed.
+
+        Parameters
+        ----------
+        subject : str
+            The id claimed. One that is not enrolled is refused.
+        **samples : path or array
+            One sample of every modality, by its name.
+
+        Returns
+        -------
+        Decision
+        """
         probe, entry = self._probe(samples), self._gallery.get(subject)
         return self._decide(probe, entry, 1) if entry else Decision(subject, False)
 
     def identify(self, /, **samples: Samples) -> Decision:
-        """Whose the samples are, if anybody's. The threshold rises with the number of people enrolled."""
+        """Whose the samples are, if anybody's. The threshold rises with the number of people enrolled.
+
+        Parameters
+        ----------
+        **samples : path or array
+            One sample of every modality, by its name.
+
+        Returns
+        -------
+        Decision
+            Its `subject` is None for nobody.
+        """
         probe, entries = self._probe(samples), self._gallery.entries()
         decisions = [self._decide(probe, entry, len(entries)) for entry in entries]
         if not self._system.policy and len(opened := [one.subject for one in decisions if one]) > 1:
@@ -131,7 +203,13 @@ class Recogniser:
         return best or Decision(None, False, best.score, best.threshold)
 
     def revoke(self, subject: str) -> None:
-        """Erase a record. No copy of it is accepted again."""
+        """Erase a record. No copy of it is accepted again.
+
+        Parameters
+        ----------
+        subject : str
+            The id of somebody who is enrolled.
+        """
         self._gallery.remove(subject)
 
     def list(self) -> builtins.list[Enrolment]:

@@ -30,7 +30,8 @@ class Sealed(Protector):
 
     Each record has its own rotation. The signs of the rotated embedding are the record's *word*. The record
     holds the word's syndrome under a polar code, and its Argon2id hash. A probe is accepted if the decoder,
-    given the probe and the syndrome, finds a word with that hash.
+    given the probe and the syndrome, finds a word with that hash. So `match` gives True or False, in an array
+    of shape (probes, records), and there is no threshold to set.
 
     Parameters
     ----------
@@ -88,7 +89,21 @@ class Sealed(Protector):
         return polar_code(int(length), int(self.bits))
 
     def enrol(self, X: np.ndarray, key: Key, rng: np.random.Generator) -> Record:
-        """`rng` gives the salt. Outside a study it must be ``Key.generate().stream()``."""
+        """Seal the mean of one person's samples.
+
+        Parameters
+        ----------
+        X : ndarray of shape (samples, features)
+            One or more samples of that person.
+        key : Key
+        rng : numpy.random.Generator
+            It gives the salt. Outside a study it must be ``Key.generate().stream()``.
+
+        Returns
+        -------
+        mapping of str to ndarray
+            The record: all that is to be stored.
+        """
         salt = (256 * rng.random(_SALT_BYTES)).astype(np.uint8)
         word = self.word(X, salt, key)
         return {
