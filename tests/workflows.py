@@ -14,15 +14,11 @@ ROOT = Path(__file__).parents[1]
 
 @dataclass
 class Workspace:
-    """A working folder. `source` is the checkout whose workflow and library run there.
-
-    A `warm` workspace starts its scripts as warm.py says. One that is not runs plain Snakemake.
-    """
+    """A working folder. `source` is the checkout whose workflow and library run there."""
 
     folder: Path
     source: Path = ROOT
     environment: dict[str, str] = field(default_factory=dict)
-    warm: bool = True
 
     def configure(self, config):
         self.folder.mkdir(parents=True, exist_ok=True)
@@ -48,8 +44,7 @@ class Workspace:
 
     def command(self, *arguments, cores=1):
         files = ["--snakefile", self.source / "Snakefile", "--configfile", "study.yaml"]
-        launcher = [str(ROOT / "tests" / "warm.py")] if self.warm else ["-m", "snakemake"]
-        return [sys.executable, *launcher, *map(str, [*arguments, "--cores", cores, *files])]
+        return [sys.executable, "-m", "snakemake", *map(str, [*arguments, "--cores", cores, *files])]
 
     def variables(self):
         return os.environ | {"PYTHONPATH": str(self.source / "src")} | self.environment

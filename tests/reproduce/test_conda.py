@@ -39,7 +39,7 @@ def study(tmp_path_factory, unavailable):
         channel = ["--channel", "conda-forge", "--override-channels"]
         subprocess.run(["micromamba", "create", "-qy", "-p", CACHE / "conda", *channel, "conda"], check=True)
     variables = {"PATH": f"{conda.parent}{os.pathsep}{os.environ['PATH']}", "CONDA_CHANNELS": "conda-forge"}
-    study = small_study(tmp_path_factory.mktemp("conda"), environment=variables, warm=False)
+    study = small_study(tmp_path_factory.mktemp("conda"), environment=variables)
     study.run(*WITH_CONDA, "--conda-create-envs-only")
     return study
 
@@ -63,7 +63,7 @@ def test_an_environment_holds_all_that_its_scripts_import(study, environment):
 def test_a_network_runs_in_its_own_environment(study, tmp_path, shared_data, shared_models):
     files = {"model": str(shared_models / "sface.onnx"), "detector": str(shared_models / "yunet.onnx")}
     face = {"format": "folders", "path": str(shared_data / "orl"), "extractor": "sface"} | files
-    own = Workspace(tmp_path, environment=study.environment, warm=False)
+    own = Workspace(tmp_path, environment=study.environment)
     own.configure({"subjects": 4, "samples": 4, "modalities": {"face": face}})
     own.run("results/study/work/features/face.npz", *WITH_CONDA)
     check_imports(NETWORKS)

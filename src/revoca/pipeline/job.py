@@ -18,7 +18,7 @@ from typing import Any, TypeVar
 from threadpoolctl import threadpool_limits
 
 from revoca.errors import InputError
-from revoca.pipeline.home import QUIET
+from revoca.pipeline.home import ONE_THREAD, QUIET
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -73,7 +73,7 @@ def running(snakemake: Any) -> Iterator[Job]:
 
     # A sum split over threads rounds differently, so BLAS gets one thread and `Job.map` gets the rest.
     # The variables reach the libraries that are not loaded yet.
-    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", NUMBA_NUM_THREADS="1")
+    os.environ.update(ONE_THREAD)
     threadpool_limits(1)
     # scikit-learn's MLP answers Ctrl-C by carrying on with a half-trained network.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
