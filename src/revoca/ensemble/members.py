@@ -8,12 +8,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from sklearn.neural_network import MLPClassifier
 
 from revoca.ensemble.cubes import labelled_rows
 from revoca.ensemble.outputs import pack
 from revoca.learners.closed_form import naive_bayes, nearest_neighbour, standardise
-from revoca.learners.mlp import mlp
+from revoca.learners.mlp import Network, mlp
 from revoca.seeds import derive_seed
 
 
@@ -24,7 +23,7 @@ class Trained:
     rows: np.ndarray
     labels: np.ndarray
     variance_floor: float
-    network: MLPClassifier | None
+    network: Network | None
 
     def outputs(self, test: np.ndarray) -> dict[str, np.ndarray]:
         """Each learner's answer for the test rows: labels from k-NN, class probabilities from the others."""
@@ -32,7 +31,7 @@ class Trained:
         return {
             "knn": nearest_neighbour(rows, self.labels, test),
             "nb": pack(naive_bayes(rows, self.labels, test, self.variance_floor)),
-        } | ({"mlp": pack(self.network.predict_proba(test.astype(np.float32)))} if self.network else {})
+        } | ({"mlp": pack(self.network.forward(test.astype(np.float32))[1])} if self.network else {})
 
 
 @dataclass(frozen=True)

@@ -28,7 +28,9 @@ class Forks:
         self._idle: SimpleQueue[Connection] = SimpleQueue()
         self._servers: list[tuple[subprocess.Popen, Connection]] = []
 
-    def run(self, script: str, variables: dict[str, str], watch: Callable[[int], AbstractContextManager]) -> None:
+    def run(
+        self, script: str, variables: dict[str, str], watch: Callable[[int], AbstractContextManager]
+    ) -> None:
         """Run a script with these further environment variables, inside `watch(its process id)`."""
         try:
             server = self._idle.get_nowait()

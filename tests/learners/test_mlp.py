@@ -1,0 +1,23 @@
+import numpy as np
+import pytest
+from references import clusters
+from sklearn.neural_network import MLPClassifier
+
+from revoca.ensemble.cubes import labelled_rows
+from revoca.learners.mlp import mlp
+
+
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
+@pytest.mark.parametrize(
+    ("samples", "alpha", "epochs", "stops_early"),
+    [(5, 0.1, 60, False), (37, 0.1, 20, False), (5, 0, 500, True), (37, 3, 500, True)],
+)
+def test_mlp_gives_scikit_learns_probabilities(samples, alpha, epochs, stops_early):
+    features = clusters(0, samples=samples + 1).astype(np.float32)
+    (train, labels), test = labelled_rows(features[:, 1:]), features[:, 0]
+    plain = MLPClassifier(
+        (20,), "tanh", alpha=alpha, learning_rate_init=0.01, max_iter=epochs, random_state=1
+    )
+    assert (plain.fit(train, labels).n_iter_ < epochs) == stops_early
+    network = mlp(train, labels, seed=1, hidden_units=20, alpha=alpha, learning_rate=0.01, epochs=epochs)
+    np.testing.assert_allclose(network.forward(test)[1], plain.predict_proba(test), atol=1e-6)
