@@ -5,7 +5,7 @@ import pytest
 from references import clusters, wrapper_accuracy
 
 from revoca.ensemble.cubes import labelled_rows
-from revoca.ensemble.selection import MaskFitness
+from revoca.ensemble.selection import MaskFitness, _anchors
 from revoca.learners.holdout import Holdout
 from revoca.protection.cuts import LEVELS, CutFitness
 
@@ -38,6 +38,37 @@ def test_mask_fitness_is_scikit_learns(seed, subjects):
     fitness = MaskFitness(X, holdout)
     for _ in range(2):
         np.testing.assert_allclose(fitness(population.reshape(5, -1)), expected, atol=1e-11)
+
+
+@pytest.mark.parametrize(("seed", "subjects"), [(0, 12), (1, 40), (2, 270)])
+def test_near_copies_are_scored_by_updates_as_scikit_learn_scores_them(seed, subjects, monkeypatch):
+    X, y, holdout, rng = shuffled_problem(seed, subjects=subjects)
+    X = np.hstack([X, X + rng.normal(size=X.shape)])
+    masks = np.repeat(rng.random((2, X.shape[1])) < 0.3, 5, axis=0)
+    masks[np.arange(10), rng.permutation(X.shape[1])[:10]] ^= True
+    assert len(set(_anchors(masks.astype(np.float32)))) == 2
+    expected = np.array([wrapper_accuracy(X[:, mask], y, holdout.train, holdout.valid) for mask in masks])
+    assert len(set(expected)) > 2
+    np.testing.assert_allclose(MaskFitness(X, holdout)(masks), expected, atol=1e-11)
+
+    monkeypatch.setattr(holdout, "accuracy", lambda _: np.nan)
+    assert np.isfinite(MaskFitness(X, holdout)(masks)).sum() > 5  # not left to double precision
+
+
+def test_a_huge_feature_that_an_update_takes_away_leaves_no_trace():
+    X, y, holdout, _ = shuffled_problem(0)
+    X[holdout.valid, 0] *= 1e9
+    masks = np.ones((2, X.shape[1]), bool)
+    masks[1, 0] = False
+    assert list(_anchors(masks.astype(np.float32))) == [0, 0]
+    expected = wrapper_accuracy(X[:, 1:], y, holdout.train, holdout.valid)
+    assert MaskFitness(X, holdout)(masks)[1] == pytest.approx(expected)
+
+
+def test_more_masks_than_are_scored_at_a_time():
+    X, _, holdout, rng = shuffled_problem(0)
+    masks = rng.random((600, X.shape[1])) < 0.7
+    np.testing.assert_allclose(MaskFitness(X, holdout)(masks), [holdout.accuracy(X[:, m]) for m in masks])
 
 
 @pytest.mark.parametrize("seed", range(4))

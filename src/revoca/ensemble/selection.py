@@ -3,51 +3,107 @@
 import numpy as np
 
 from revoca.learners.closed_form import VARIANCE_FLOOR, class_moments, gaussian_terms, standardise
-from revoca.learners.holdout import Holdout
+from revoca.learners.holdout import ROUNDING, ROWS_AT_A_TIME, Holdout, updated_wins
 from revoca.search.genetic import Outcome, evolve
 from revoca.search.operators import flip, one_point
+
+_MASKS_AT_A_TIME = 512
+_NEAR = 0.1  # of the features: further from its anchor, a mask is as quickly scored afresh
 
 
 class MaskFitness:
     """Validation accuracy of a chromosome's masks, averaged.
 
     Standardising and class moments are feature by feature, so they are done once for all masks. Norms and
-    likelihood constants add up over features, so they are one product for a population. And most blocks of
-    a child are a parent's, so their fitness is remembered.
+    likelihood constants add up over features, so they are one product for a population. Most blocks of a
+    child are a parent's, so their fitness is remembered. And the new ones come in families of near copies,
+    so only one of each, its anchor, is scored in full.
     """
 
     def __init__(self, templates: np.ndarray, holdout: Holdout) -> None:
         self.templates, self.holdout = templates, holdout
         train, valid = standardise(templates[holdout.train], templates[holdout.valid])
         means, variances = class_moments(train, holdout.labels)
-        quadratic, linear, constant = gaussian_terms(means, variances + VARIANCE_FLOOR)
         # A row for each feature, so that a mask picks whole rows.
-        self.tables = [
-            np.ascontiguousarray(table.T, np.float32) for table in (valid, train, quadratic, linear)
-        ]
-        self.squares, self.constant = self.tables[1] ** 2, constant.T.astype(np.float32)
+        valid, train, quadratic, linear, self.constant = (
+            np.ascontiguousarray(table.T, np.float32)
+            for table in (valid, train, *gaussian_terms(means, variances + VARIANCE_FLOOR))
+        )
+        self.valid_squares, self.train_squares = valid**2, train**2
+        self.neighbour = _Product(valid, train, holdout.starts)
+        self.bayes = _Product(np.vstack([valid**2, valid]), np.vstack([quadratic, linear]), holdout.one_each)
         self.known: dict[bytes, float] = {}
 
     def __call__(self, population: np.ndarray) -> np.ndarray:
         masks = population.reshape(-1, self.templates.shape[1])
         packed = np.packbits(masks, axis=1)
         keys = packed.view(f"V{packed.shape[1]}").ravel().tolist()
-        new = {key: row for row, key in enumerate(keys) if key not in self.known}
-        self.known.update(zip(new, self._evaluate(masks[list(new.values())]), strict=True))
+        new = list({key: row for row, key in enumerate(keys) if key not in self.known}.values())
+        for first in range(0, len(new), _MASKS_AT_A_TIME):
+            rows = new[first : first + _MASKS_AT_A_TIME]
+            self.known.update(zip([keys[row] for row in rows], self._evaluate(masks[rows]), strict=True))
         blocks = np.array([self.known[key] for key in keys]).reshape(len(population), -1)
         return blocks.mean(axis=1).round(12)  # equal counts are equal, in whatever order they were added
 
     def _evaluate(self, masks: np.ndarray) -> list[float]:
         chosen = masks.astype(np.float32)
-        accuracies = []
-        for mask, norms, constant in zip(masks, chosen @ self.squares, chosen @ self.constant, strict=True):
-            features = np.flatnonzero(mask)
-            valid, train, quadratic, linear = (table[features].T for table in self.tables)
-            accuracy = self.holdout.quick_accuracy(valid, train, norms, (quadratic, linear, constant))
-            accuracies.append(
-                self.holdout.accuracy(self.templates[:, mask]) if accuracy is None else accuracy
-            )
-        return accuracies
+        anchors = _anchors(chosen)
+        # A feature that an update takes away leaves its rounding error behind, so it counts in the doubt.
+        touched = np.maximum(chosen, chosen[anchors])
+        energy = touched @ self.valid_squares
+        norms, touched_norms = (np.maximum(each @ self.train_squares, 1e-30) for each in (chosen, touched))
+        scale = 1 / np.sqrt(norms)
+        doubt = ROUNDING * np.sqrt(energy) * (np.sqrt(touched_norms) * scale).max(axis=1, keepdims=True)
+        hits = self.neighbour.wins(chosen, anchors, scale, np.zeros_like(scale), doubt)
+
+        shift = chosen @ self.constant + self.holdout.log_priors
+        doubt = ROUNDING * (energy + touched.sum(axis=1, keepdims=True))
+        hits += self.bayes.wins(np.tile(chosen, 2), anchors, np.ones_like(shift), shift, doubt)
+
+        accuracies = hits / (2 * len(self.holdout.valid))
+        for row in np.flatnonzero(np.isnan(hits)):
+            accuracies[row] = self.holdout.accuracy(self.templates[:, masks[row]])
+        return accuracies.tolist()
+
+
+class _Product:
+    """Scores that add up over terms: ``left.T @ right``, with subject k's columns from ``starts[k]``."""
+
+    def __init__(self, left: np.ndarray, right: np.ndarray, starts: np.ndarray) -> None:
+        self.right, self.starts = right, starts
+        self.blocks = {
+            first: left[:, first : first + ROWS_AT_A_TIME].copy()
+            for first in range(0, left.shape[1], ROWS_AT_A_TIME)
+        }
+
+    def wins(
+        self, chosen: np.ndarray, anchors: np.ndarray, scale: np.ndarray, shift: np.ndarray, doubt: np.ndarray
+    ) -> np.ndarray:
+        """For each choice of terms, how many subjects come first; NaN where rounding could change that."""
+        wins, signs = np.zeros(len(chosen)), chosen - chosen[anchors]
+        for anchor in np.unique(anchors):
+            terms, family = chosen[anchor].nonzero()[0], (anchors == anchor).nonzero()[0].tolist()
+            right = self.right.take(terms, axis=0)
+            for first, left in self.blocks.items():
+                scores, starts = left.take(terms, axis=0).T @ right, self.starts[first:]
+                for k in family:
+                    wins[k] += updated_wins(
+                        scores, left, self.right, signs[k], scale[k], shift[k], starts, doubt[k, first:]
+                    )
+        return wins
+
+
+def _anchors(chosen: np.ndarray) -> np.ndarray:
+    """For each mask, the row of a near one that is its own anchor."""
+    sizes = chosen.sum(axis=1)
+    distances = sizes[:, None] + sizes - 2 * (chosen @ chosen.T)
+    near = distances <= _NEAR * chosen.shape[1]
+    served, anchors = np.zeros(len(chosen), bool), []
+    for row in np.argsort((distances * near).sum(axis=1) / near.sum(axis=1), kind="stable"):  # central first
+        if not served[row]:
+            anchors.append(row)
+            served |= near[row]
+    return np.array(anchors)[distances[anchors].argmin(axis=0)]
 
 
 def search_masks(

@@ -2,6 +2,7 @@
 
 A fitness asks only whether the true subject comes first. `Holdout.quick_accuracy` settles that in single
 precision, and gives up when a rival is within rounding error; `Holdout.accuracy` then decides in double.
+`updated_wins` settles it in the same way from the scores of a nearly equal set of features.
 """
 
 import numpy as np
@@ -9,8 +10,8 @@ from numba import njit
 
 from revoca.learners.closed_form import naive_bayes, nearest_neighbour, standardise
 
-_ROUNDING = 1e-5  # of a score's scale: some ten times the error of a long single-precision product
-_ROWS_AT_A_TIME = 256
+ROUNDING = 1e-5  # of a score's scale: some ten times the error of a long single-precision product
+ROWS_AT_A_TIME = 256
 
 
 class Holdout:
@@ -24,6 +25,8 @@ class Holdout:
         The subject of each `train` row, from 0.
     starts : ndarray
         Subject k has ``train[starts[k]:starts[k + 1]]``.
+    one_each : ndarray
+        The same for a table with one entry for each subject.
     """
 
     def __init__(self, subjects: np.ndarray, rng: np.random.Generator) -> None:
@@ -36,7 +39,7 @@ class Holdout:
         self.labels = labels[self.train]
         self.starts = np.concatenate([[0], np.cumsum(counts - 1)])
         self.log_priors = np.log(counts - 1).astype(np.float32)
-        self._one_each = np.arange(len(counts) + 1)
+        self.one_each = np.arange(len(counts) + 1)
 
     def accuracy(self, X: np.ndarray) -> float:
         """The fitness of the templates X, which have a row for every sample."""
@@ -45,7 +48,7 @@ class Holdout:
             nearest_neighbour(train, self.labels, valid),
             naive_bayes(train, self.labels, valid).argmax(1),
         )
-        return np.count_nonzero(guesses == self._one_each[:-1]) / (2 * len(valid))
+        return np.count_nonzero(guesses == self.one_each[:-1]) / (2 * len(valid))
 
     def quick_accuracy(
         self,
@@ -53,17 +56,17 @@ class Holdout:
         train: np.ndarray,
         squared_norms: np.ndarray,
         terms: tuple[np.ndarray, np.ndarray, np.ndarray],
-    ) -> float | None:
-        """The same from standardised float32 rows, or None where rounding could change the answer.
+    ) -> float:
+        """The same from standardised float32 rows, or NaN where rounding could change the answer.
 
         `squared_norms` are those of the training rows. `terms` are `gaussian_terms`, the last summed over
         the features.
         """
         quadratic, linear, constant = terms
         inverse_norms = 1 / np.sqrt(np.maximum(squared_norms, 1e-30))
-        hits = 0
-        for first in range(0, len(valid), _ROWS_AT_A_TIME):
-            rows = valid[first : first + _ROWS_AT_A_TIME]
+        hits = 0.0
+        for first in range(0, len(valid), ROWS_AT_A_TIME):
+            rows = valid[first : first + ROWS_AT_A_TIME]
             squares = rows * rows
             energy = squares.sum(axis=1)
             likelihoods = squares @ quadratic.T
@@ -71,31 +74,60 @@ class Holdout:
             likelihoods += constant + self.log_priors
             similarities = rows @ train.T
             similarities *= inverse_norms
-            nearest = _clear_wins(similarities, self.starts[first:], _ROUNDING * np.sqrt(energy))
-            likeliest = _clear_wins(likelihoods, self._one_each[first:], _ROUNDING * (energy + rows.shape[1]))
-            if nearest < 0 or likeliest < 0:
-                return None
+            nearest = _clear_wins(similarities, self.starts[first:], ROUNDING * np.sqrt(energy))
+            likeliest = _clear_wins(likelihoods, self.one_each[first:], ROUNDING * (energy + rows.shape[1]))
             hits += nearest + likeliest
         return hits / (2 * len(valid))
 
 
 @njit(cache=True, nogil=True)
-def _clear_wins(scores: np.ndarray, starts: np.ndarray, doubt: np.ndarray) -> int:
-    """How many rows peak within their own columns, or -1 if one is too close to call."""
-    wins = 0
+def _clear_wins(scores: np.ndarray, starts: np.ndarray, doubt: np.ndarray) -> float:
+    """How many rows peak within their own columns, or NaN if one is too close to call."""
+    wins = 0.0
     for i in range(len(scores)):
-        row = scores[i]
-        own = row[starts[i] : starts[i + 1]]
-        best = own.max()
-        low, high = best - doubt[i], best + doubt[i]
-        close = above = 0
-        for j in range(len(row)):
-            close += row[j] >= low
-            above += row[j] > high
-        if above == 0:
-            for score in own:
-                close -= score >= low
-            if close > 0:
-                return -1
-            wins += 1
+        wins += _verdict(scores[i], starts[i], starts[i + 1], doubt[i])
     return wins
+
+
+@njit(cache=True, nogil=True, fastmath={"contract"})
+def updated_wins(
+    scores: np.ndarray,
+    left: np.ndarray,
+    right: np.ndarray,
+    signs: np.ndarray,
+    scale: np.ndarray,
+    shift: np.ndarray,
+    starts: np.ndarray,
+    doubt: np.ndarray,
+) -> float:
+    """The clear wins of ``(scores + left.T * signs @ right) * scale + shift``, where most signs are 0."""
+    row, changed, count = np.empty(len(scale), np.float32), np.empty(len(signs), np.intp), 0
+    for term in range(len(signs)):
+        changed[count] = term
+        count += signs[term] != 0
+    wins = 0.0
+    for i in range(len(scores)):
+        for j in range(len(row)):
+            row[j] = scores[i, j]
+        for term in changed[:count]:
+            weight = signs[term] * left[term, i]
+            for j in range(len(row)):
+                row[j] += weight * right[term, j]
+        for j in range(len(row)):
+            row[j] = row[j] * scale[j] + shift[j]
+        wins += _verdict(row, starts[i], starts[i + 1], doubt[i])
+    return wins
+
+
+@njit(cache=True, nogil=True)
+def _verdict(row: np.ndarray, start: int, stop: int, doubt: np.float32) -> float:
+    """1 if the row peaks from `start` to `stop`, 0 if elsewhere, NaN if in doubt. It spoils the row."""
+    best = row[start]
+    for j in range(start, stop):
+        best = max(best, row[j])
+        row[j] = -np.inf
+    close = above = False
+    for j in range(len(row)):
+        close |= row[j] >= best - doubt
+        above |= row[j] > best + doubt
+    return 0.0 if above else np.nan if close else 1.0

@@ -39,7 +39,7 @@ class CutFitness:
         quadratic, linear, constant = gaussian_terms(means, variances + VARIANCE_FLOOR)
         train, valid = self.templates[: starts[-1]], self.templates[starts[-1] :]
         accuracy = self.holdout.quick_accuracy(valid, train, norms, (quadratic, linear, constant.sum(axis=1)))
-        if accuracy is None:
+        if np.isnan(accuracy):
             return self.holdout.accuracy(LEVELS[sum(self.scaled > cut for cut in cuts)])
         return accuracy
 
