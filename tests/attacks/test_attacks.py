@@ -3,7 +3,7 @@ import pytest
 from sklearn.linear_model import Ridge
 from sklearn.metrics.pairwise import paired_cosine_distances
 
-from revoca.attacks.regression import ridge
+from revoca.attacks.regression import regress, ridge
 from revoca.protection import BioConvolving, BioHashing, Interpolation, IoMGRP, IoMURP, MLPHash, Whitened
 from revoca.protection.population import Population
 
@@ -73,6 +73,34 @@ def test_ridge_is_scikit_learns(shape):
     X, Y = rng.standard_normal(shape), rng.standard_normal((shape[0], 3))
     for penalty, weights in zip([0.1, 5], ridge(X, Y, [0.1, 5]), strict=True):
         np.testing.assert_allclose(weights, Ridge(penalty, fit_intercept=False).fit(X, Y).coef_.T)
+
+
+def test_the_regression_attack_is_scikit_learns_ridge_on_standardised_templates():
+    rng = np.random.default_rng(0)
+    X = 5 + rng.standard_normal((60, 20)) * np.arange(1, 21)
+    schemes = [BioHashing(variant="quartiles").fit(X), Interpolation().fit(X)]
+    known = Population().fit(X)
+
+    features = known.draw(2200, 1, np.random.default_rng(1))
+    codes, stolen = (np.hstack([scheme.transform(rows) for scheme in schemes]) for rows in (features, X))
+    codes, stolen = codes / codes.std(axis=0), stolen / codes.std(axis=0)
+    fits = [Ridge(2000 * penalty).fit(codes[200:], features[200:]) for penalty in (1e-7, 1e-3, 1e-1)]
+    best = min(fits, key=lambda fit: np.square(fit.predict(codes[:200]) - features[:200]).sum())
+
+    found = regress(schemes, [scheme.transform(X) for scheme in schemes], known, np.random.default_rng(1))
+    np.testing.assert_allclose(found, best.predict(stolen), atol=1e-6)
+
+
+@pytest.mark.parametrize("subjects", [None, np.arange(30) // 3])
+def test_lookalikes_are_a_mean_a_person_and_a_sample(subjects):
+    known = Population().fit(np.random.default_rng(0).standard_normal((30, 4)).cumsum(axis=1), subjects)
+    rng = np.random.default_rng(1)
+    people, samples = (
+        factors[0] * rng.standard_normal((count, 4)) + rng.standard_normal((count, 4)) @ factors[1:]
+        for factors, count in ((known.between_, 5), (known.within_, 10))
+    )
+    expected = known.mean_ + np.repeat(people, 2, axis=0) + samples
+    np.testing.assert_array_equal(known.draw(5, 2, np.random.default_rng(1)), expected)
 
 
 def test_lookalikes_of_white_features_do_not_hang_on_rounding():

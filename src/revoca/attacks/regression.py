@@ -28,20 +28,18 @@ def regress(
     codes = np.empty((len(features), stolen.shape[1]))
     for start in range(0, len(features), _BLOCK):
         block = features[start : start + _BLOCK]
-        codes[start : start + _BLOCK] = np.hstack(
-            [scheme.summarise(scheme.transform(block)) for scheme in schemes]
-        )
+        parts = [scheme.summarise(scheme.transform(block)) for scheme in schemes]
+        np.concatenate(parts, axis=1, out=codes[start : start + _BLOCK])
 
-    mean, centre, spread = (
-        features[_HELD_OUT:].mean(axis=0),
-        codes[_HELD_OUT:].mean(axis=0),
-        codes.std(axis=0),
-    )
-    spread[spread <= 1e-12 * np.abs(centre)] = np.inf  # a constant value says nothing
+    mean, centre = features[_HELD_OUT:].mean(axis=0), codes[_HELD_OUT:].mean(axis=0)
+    features -= mean
     codes -= centre
+    variance = np.einsum("ij,ij->j", codes, codes) / len(codes) - codes.mean(axis=0) ** 2  # `var` would copy
+    spread = np.sqrt(variance.clip(0))
+    spread[spread <= 1e-12 * np.abs(centre)] = np.inf  # a constant value says nothing
     codes /= spread
-    held_codes, held_features = codes[:_HELD_OUT], features[:_HELD_OUT] - mean
-    fits = ridge(codes[_HELD_OUT:], features[_HELD_OUT:] - mean, [count * penalty for penalty in _PENALTIES])
+    held_codes, held_features = codes[:_HELD_OUT], features[:_HELD_OUT]
+    fits = ridge(codes[_HELD_OUT:], features[_HELD_OUT:], [count * penalty for penalty in _PENALTIES])
     best = min(fits, key=lambda weights: np.square(held_codes @ weights - held_features).sum())
     return mean + (stolen - centre) / spread @ best
 
@@ -49,11 +47,12 @@ def regress(
 def ridge(X: np.ndarray, Y: np.ndarray, penalties: Sequence[float]) -> list[np.ndarray]:
     """Ridge weights (inputs, outputs) for each penalty, from one Gram matrix: the smaller of the two."""
     dual = X.shape[1] > len(X)
-    gram, target = (X @ X.T, Y) if dual else (X.T @ X, X.T @ Y)
+    gram, target = (X @ X.T, Y) if dual else (X.T @ X, (Y.T @ X).T)
     fits = []
     for penalty in penalties:
-        shifted = gram.copy(order="F")
+        shifted = gram.copy().T  # symmetric, and now in LAPACK's order
         shifted[np.diag_indices_from(gram)] += penalty
-        solved = cho_solve(cho_factor(shifted, overwrite_a=True, check_finite=False), target)
+        factor = cho_factor(shifted, lower=True, overwrite_a=True, check_finite=False)
+        solved = cho_solve(factor, target)
         fits.append(X.T @ solved if dual else solved)
     return fits

@@ -46,11 +46,18 @@ class Population(Learned):
         """Made-up people's features (subjects x samples, features), subject by subject."""
 
         def deviations(factors: np.ndarray, count: int) -> np.ndarray:
-            own = factors[0] * rng.standard_normal((count, len(self.mean_)))
-            return own + rng.standard_normal((count, len(factors) - 1)) @ factors[1:]
+            own = rng.standard_normal((count, len(self.mean_)))
+            shared = rng.standard_normal((count, len(factors) - 1))
+            own *= factors[0]
+            if factors[1:].any():  # lone samples leave none within a subject
+                own += shared @ factors[1:]
+            return own
 
-        people = np.repeat(deviations(self.between_, subjects), samples, axis=0)
-        return self.mean_ + people + deviations(self.within_, subjects * samples)
+        people = deviations(self.between_, subjects)
+        people += self.mean_
+        drawn = deviations(self.within_, subjects * samples).reshape(subjects, samples, len(self.mean_))
+        drawn += people[:, None]
+        return drawn.reshape(-1, len(self.mean_))
 
 
 def subject_means(X: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
