@@ -24,6 +24,7 @@ METHODS = {
     "Sealed": "enrol",
     "Key": "derive from_seed",
     "Extractor": "fit transform acquire learn embed",
+    "FaceICA": "fit transform",
     "MFCC": "transform",
     "Supervectors": "fit transform",
     "ScoreFusion": "fit fuse accept from_json",
@@ -65,8 +66,6 @@ def test_every_parameter_and_result_is_described(name):
     if inspect.isclass(found) and not inspect.isfunction(found.__init__):  # it has no constructor of its own
         return
     signature, docstring = inspect.signature(found), found.__doc__ or ""
-    if name == "FaceICA" and "random_state :" not in docstring:
-        pytest.xfail("FaceICA does not describe random_state")
     assert set(signature.parameters) - {"self"} - entries(docstring, "Parameters", "Attributes") == set()
     if not inspect.isclass(found) and signature.return_annotation is not None:
         assert entries(docstring, "Returns") or "Returns self." in docstring

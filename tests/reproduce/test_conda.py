@@ -8,9 +8,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 from small_study import small_study
-from workflows import ROOT, Workspace, rules_with_scripts
+from workflows import ROOT, Workspace, rules_with_scripts, tables
 
-from revoca.io.storage import read_arrays, read_json, read_table
+from revoca.io.storage import read_arrays, read_json
 from revoca.pipeline.digests import imported_files
 from revoca.pipeline.packages import pinned_versions
 
@@ -20,13 +20,6 @@ CACHE = ROOT / ".snakemake" / "reproduce"  # conda and the environments are kept
 WITH_CONDA = ("--sdm", "conda", "--conda-prefix", CACHE / "envs")
 NETWORKS = ROOT / "envs/networks.yaml"  # only a study that runs a network builds it
 USUAL = sorted(set(ROOT.glob("envs/*.yaml")) - {NETWORKS})
-UNTOUCHED_BY_ICA = [
-    ("accuracy.csv", "modalities", "voice"),
-    ("members.csv", "modality", "voice"),
-    ("privacy.csv", "modality", "voice"),
-    ("fusion.csv", "scores", "lab"),
-    ("samples.csv", "modality", "face"),
-]
 
 
 @pytest.fixture(scope="module")
@@ -70,19 +63,16 @@ def test_a_network_runs_in_its_own_environment(study, tmp_path, shared_data, sha
     assert read_arrays(own.results / "work/features/face.npz")["train0"].shape == (4, 3, 128)
 
 
-def test_conda_gives_the_tables_of_the_venv_but_for_the_rotation_of_the_faces(study, reference):
-    """The two have different builds of BLAS, and a FastICA that does not converge magnifies the rounding."""
+def test_conda_gives_the_tables_of_the_venv(study, reference):
+    """The two have different builds of BLAS, which round differently."""
     study.run(*WITH_CONDA)
     versions = read_json(study.results / "provenance.json")["versions"]
     assert NETWORKS.stem not in versions
     for path in USUAL:
         assert pinned_versions(path).items() <= versions[path.stem].items()
-    for name, column, value in UNTOUCHED_BY_ICA:
-        ours, theirs = (read_table(run.results / "tables" / name) for run in (study, reference))
-        rows = [table[table[column] == value].to_numpy().tolist() for table in (ours, theirs)]
-        assert rows[0] == rows[1] != [], name
+    assert tables(study.results) == tables(reference.results)
     ours, theirs = (
         read_arrays(run.results / "work/features/face.npz")["train0"] for run in (study, reference)
     )
-    np.testing.assert_allclose(np.inner(ours, ours), np.inner(theirs, theirs), atol=1e-6)
+    np.testing.assert_allclose(ours, theirs, rtol=0, atol=1e-8)
     assert study.plan(*WITH_CONDA) == set()

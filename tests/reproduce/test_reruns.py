@@ -1,15 +1,24 @@
-"""Change one thing, and pay only for what depends on it. Each check is a dry run after a finished study."""
+"""Change one thing, and pay only for what depends on it. Each check but the last is a dry run."""
 
+import os
 import shutil
+import subprocess
+import sys
 
 import pytest
-from small_study import SEARCH, SMALL
+from small_study import SEARCH, SMALL, small_study
+from workflows import tables
 
 pytestmark = pytest.mark.reproduce
 
 COSTLY = ("acquire_", "extract_", "make_templates", "select_features", "train_members")
 FIGURES = ("draw_", "plot_")
 CLOSING = {"write_report", "write_provenance", "all"}
+NAME_KERNELS = """
+import numpy, threadpoolctl
+numpy.ones((64, 64)) @ numpy.ones((64, 64))
+print(*{pool.get("architecture") for pool in threadpoolctl.threadpool_info()} - {None})
+"""
 
 
 def of(plan, *rules):
@@ -115,3 +124,19 @@ def test_one_modality_and_transform_can_be_redone_alone(finished):
     target = "results/small/work/members/face.biohashing.npz"
     plan = finished.plan(target, "--forcerun", "results/small/work/templates/face.biohashing.npz")
     assert plan == datasets(["face"], ["biohashing"])
+
+
+def blas_kernel(variables):
+    """The kernel that NumPy's BLAS runs under these variables, or "" if it names none or cannot run it."""
+    command = [sys.executable, "-c", NAME_KERNELS]
+    return subprocess.run(command, env=os.environ | variables, capture_output=True, text=True).stdout.strip()
+
+
+def test_another_blas_kernel_gives_the_same_bytes(reference, tmp_path):
+    other = "Sandybridge" if blas_kernel({}) == "Haswell" else "Haswell"
+    variables = {"OPENBLAS_CORETYPE": other}
+    if blas_kernel(variables) != other:
+        pytest.skip(f"OpenBLAS's {other} kernel cannot be chosen with this processor and this NumPy")
+    study = small_study(tmp_path, environment=variables)
+    study.run()
+    assert tables(study.results) == tables(reference.results)

@@ -7,11 +7,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 from PIL import Image
 from sklearn.base import BaseEstimator, TransformerMixin
-from sklearn.decomposition import PCA, FastICA
+from sklearn.decomposition import PCA
+from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted
 
 from revoca.errors import InputError
 from revoca.features.extractor import Extractor
+from revoca.features.ica import damped_rotation, fast_rotation
 
 _NEGLIGIBLE = 1e-6  # a singular value below this share of the largest is rounding noise
 
@@ -25,6 +27,9 @@ def resize(pictures: Iterable[ArrayLike], width: int, height: int) -> np.ndarray
 class FaceICA(TransformerMixin, BaseEstimator):
     """Grey pictures of any size -> their independent components, each of unit variance in training.
 
+    The components are those of scikit-learn's FastICA where it converges and rounding does not move it.
+    Elsewhere a damped form of its iteration finds them, so that processors agree on the features.
+
     Parameters
     ----------
     components : int
@@ -32,6 +37,9 @@ class FaceICA(TransformerMixin, BaseEstimator):
         training pictures equidistant and sends unseen ones far away.
     width, height : int
         Pictures are resized to this.
+    random_state : int or None
+        Seeds the start of the search. Another seed gives another rotation of the same principal components,
+        and None a new one at each fit.
 
     Attributes
     ----------
@@ -55,15 +63,27 @@ class FaceICA(TransformerMixin, BaseEstimator):
         self.random_state = random_state
 
     def fit(self, X: Iterable[ArrayLike], y: ArrayLike | None = None) -> Self:
+        """Learn the components from training pictures. Returns self.
+
+        Parameters
+        ----------
+        X : iterable of array-like
+            Grey pictures, each of shape (rows, columns). Their sizes may differ.
+        y : ignored
+        """
         pixels = resize(X, self.width, self.height).reshape(-1, self.height * self.width)
         if not np.ptp(pixels, axis=0).any():
             raise InputError("the training pictures are all the same")
         most = max(1, min(self.components, len(pixels) // 4, pixels.shape[1]))
         pca = PCA(most, svd_solver="covariance_eigh" if len(pixels) > pixels.shape[1] else "full").fit(pixels)
         kept = pca.singular_values_ > _NEGLIGIBLE * pca.singular_values_[0]
-        axes, spread = pca.components_[kept], pca.singular_values_[kept, None] / np.sqrt(len(pixels))
+        axes, spread = _signed(pca.components_[kept]), pca.singular_values_[kept, None] / np.sqrt(len(pixels))
         whitened = (pixels - pca.mean_) @ (axes / spread).T
-        rotation = FastICA(whiten=False, random_state=self.random_state).fit(whitened).components_
+        random = check_random_state(self.random_state)
+        start = random.normal(size=(len(axes), len(axes)))  # as FastICA draws it
+        rotation = fast_rotation(whitened, start, _rounding(spread.ravel()))
+        if rotation is None:  # a start among the pixels is the same whichever way the axes have turned
+            rotation = damped_rotation(whitened, random.normal(size=axes.shape) @ axes.T)
 
         shape = (self.height, self.width)
         self.mean_ = pca.mean_.reshape(shape)
@@ -72,6 +92,17 @@ class FaceICA(TransformerMixin, BaseEstimator):
         return self
 
     def transform(self, X: Iterable[ArrayLike]) -> np.ndarray:
+        """The features of pictures.
+
+        Parameters
+        ----------
+        X : iterable of array-like
+            Grey pictures, each of shape (rows, columns). Their sizes may differ.
+
+        Returns
+        -------
+        ndarray of shape (pictures, components)
+        """
         check_is_fitted(self)
         return _unmix(X, self.mean_, self.unmixing_)
 
@@ -95,6 +126,19 @@ class IcaExtractor(Extractor):
 
     def embed(self, acquired: Sequence[np.ndarray]) -> np.ndarray:
         return _unmix(acquired, self.mean_, self.unmixing_)
+
+
+def _signed(axes: np.ndarray) -> np.ndarray:
+    """Each axis with its largest pixel positive. Of pixels that tie, as mirrored ones do, the first."""
+    size = np.abs(axes)
+    first = np.argmax(size > (1 - _NEGLIGIBLE) * size.max(axis=1, keepdims=True), axis=1)
+    return axes * np.sign(axes[np.arange(len(axes)), first, None])
+
+
+def _rounding(spread: np.ndarray) -> float:
+    """How far rounding may turn the principal axes: the closer two falling spreads are, the further."""
+    epsilon, gap = np.finfo(float).eps, np.min(-np.diff(spread / spread[0]), initial=1)
+    return float(epsilon / max(gap, epsilon))
 
 
 def _unmix(pictures: Iterable[ArrayLike], mean: np.ndarray, unmixing: np.ndarray) -> np.ndarray:
