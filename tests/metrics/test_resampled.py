@@ -1,8 +1,10 @@
 import numpy as np
+import pytest
 
 from revoca.metrics import eer
 from revoca.metrics.intervals import Bootstrap
-from revoca.metrics.resampled import resampled_rates
+from revoca.metrics.rates import fnmr_at_fmr, hter, hull_eer
+from revoca.metrics.resampled import FMRS, resampled_rates
 
 
 def test_many_genuine_scores_give_the_exact_sample_and_close_resamples():
@@ -16,3 +18,24 @@ def test_many_genuine_scores_give_the_exact_sample_and_close_resamples():
         weights = np.where(mated, counts[probe], counts[probe] * counts[reference])
         genuine, impostor = (np.repeat(scores[side], weights[side]) for side in (mated, ~mated))
         np.testing.assert_allclose(rate, eer(genuine=genuine, impostor=impostor), rtol=tolerance)
+
+
+@pytest.mark.parametrize("decimals", [0, 1, 9])
+@pytest.mark.parametrize("distance", [-2, 0, 2, 20])
+def test_each_draw_has_the_plain_rates_of_its_repeated_trials(distance, decimals):
+    rng = np.random.default_rng(0)
+    probe, reference = rng.integers(12, size=(2, 4000))
+    mated, draws = probe == reference, Bootstrap(np.arange(12), 140, rng).counts
+    draws[1] = np.eye(12)[0]  # one subject has no impostor
+    scores = rng.normal(distance * mated).round(decimals)
+    found = resampled_rates(scores, probe=probe, reference=reference, threshold=1, draws=draws)
+    assert np.isnan(found[1]).all()
+    for draw in (0, 2, 3, 127, 128, 140):
+        counts = draws[draw].astype(int)
+        weights = np.where(mated, counts[probe], counts[probe] * counts[reference])
+        genuine, impostor = (np.repeat(scores[side], weights[side]) for side in (mated, ~mated))
+        sides = {"genuine": genuine, "impostor": impostor}
+        at_fmrs = [fnmr_at_fmr(**sides, fmr=fmr) for fmr in FMRS.values()]
+        at_threshold = [hter(**sides, threshold=1), np.mean(impostor >= 1), np.mean(genuine < 1)]
+        expected = [eer(**sides), hull_eer(**sides), *at_fmrs, *at_threshold]
+        np.testing.assert_allclose(found[draw], expected, rtol=0, atol=1e-14)
