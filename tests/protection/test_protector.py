@@ -13,7 +13,7 @@ from sklearn.exceptions import NotFittedError
 from revoca.ensemble.cubes import labelled_rows
 from revoca.io.storage import read_arrays, write_arrays
 from revoca.protection import BioConvolving, BioHashing, IoMGRP, Key, Scheme, SchemeProtector, Whitened
-from revoca.protection.matcher import score_pairs, under_keys
+from revoca.protection.matcher import renumber, score_pairs, under_keys
 from revoca.protection.population import Population
 from revoca.protection.registry import BUILT_IN, build_protector, is_scheme
 
@@ -157,3 +157,9 @@ def test_blocks_give_the_scores_of_the_whole_matrix(block):
     np.testing.assert_allclose(
         score_pairs(lambda a, b: matrix[np.ix_(a, b)], left, right, block), matrix[left, right], atol=1e-12
     )
+
+
+@pytest.mark.parametrize(("size", "span"), [(0, 1), (1, 1), (200, 300), (200, 10**9)])
+def test_renumbering_is_numpys_unique(size, span):
+    positions = np.random.default_rng(0).integers(7, 7 + span, size=size, dtype=np.int32)
+    np.testing.assert_equal(renumber(positions), np.unique(positions, return_inverse=True))

@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 
 from revoca.metrics.intervals import Bootstrap, Estimate, interval
+from revoca.protection.matcher import renumber
 from revoca.protocol.trials import Trials
 
 
@@ -57,5 +58,6 @@ def success(runs: Sequence[Tally], bootstrap: Bootstrap, *, rate: bool = True) -
 
 
 def _pairs(trials: Trials) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    codes, pair = np.unique(trials.reference.astype(np.int64) << 32 | trials.probe, return_inverse=True)
-    return codes >> 32, codes & 0xFFFFFFFF, pair
+    subjects = int(trials.probe.max(initial=0)) + 1
+    codes, pair = renumber(trials.reference.astype(np.int64) * subjects + trials.probe)
+    return *np.divmod(codes, subjects), pair

@@ -73,13 +73,21 @@ def score_pairs(
 ) -> np.ndarray:
     """The score of each pair of positions, from ``compare(some of left, some of right)``, a matrix."""
     order, scores = np.argsort(right, kind="stable"), np.empty(len(left))
-    starts = np.unique(right[order], return_index=True)[1]
-    for pairs in np.split(order, starts[block::block]) if len(left) else ():
-        (rows, at_row), (columns, at_column) = (
-            np.unique(s[pairs], return_inverse=True) for s in (left, right)
-        )
+    starts = np.flatnonzero(np.diff(right[order])) + 1
+    for pairs in np.split(order, starts[block - 1 :: block]) if len(left) else ():
+        (rows, at_row), (columns, at_column) = renumber(left[pairs]), renumber(right[pairs])
         scores[pairs] = np.asarray(compare(rows, columns))[at_row, at_column]
     return scores.round(12)  # templates with few levels tie, and rounding noise must not put them in an order
+
+
+def renumber(positions: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """``np.unique(positions, return_inverse=True)``, without a sort where the positions lie close."""
+    if not len(positions) or np.ptp(positions) > 8 * len(positions):
+        return np.unique(positions, return_inverse=True)
+    lowest = positions.min()
+    offsets = np.subtract(positions, lowest, dtype=np.intp)
+    present = np.bincount(offsets) > 0
+    return np.flatnonzero(present) + lowest, (np.cumsum(present) - 1)[offsets]
 
 
 def under_keys(protector: Protector, master: Key, keys: int) -> list[Matcher]:
