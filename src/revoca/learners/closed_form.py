@@ -20,6 +20,8 @@ def standardise(train: np.ndarray, test: np.ndarray) -> tuple[np.ndarray, np.nda
 
 def nearest_neighbour(train: np.ndarray, labels: np.ndarray, test: np.ndarray) -> np.ndarray:
     """The label of each test row's nearest training row, by cosine."""
+    if train.shape[1] == 1:  # every cosine is 1 or -1, and rounding must not break those ties
+        train, test = np.sign(train), np.sign(test)
     norms = np.sqrt(np.einsum("ij,ij->i", train, train))
     return labels[(test @ train.T / np.where(norms > 0, norms, 1)).argmax(axis=1)]
 
