@@ -1,7 +1,8 @@
 """A linear one-against-one SVM for many classes of few samples.
 
 It solves the same problems as scikit-learn's SVC, by the same rule for choosing the next two variables. With
-a dozen samples in each of thousands of problems, a general solver spends its time setting them up.
+a dozen samples in each of thousands of problems, a general solver spends its time setting them up. Here
+all the duels of one class take each step side by side, so that no step waits for the one before.
 
 References
 ----------
@@ -9,49 +10,45 @@ Fan, Chen and Lin, "Working Set Selection Using Second Order Information for Tra
 Machines".
 """
 
+from typing import Any
+
 import numpy as np
 from numba import njit
 
 _LEAST_CURVATURE = 1e-12
 _MOST_STEPS = 100_000
+# The planes of `state`, each (samples, duels). A weight has its class's sign, and a norm is squared.
+_WEIGHT, _RESIDUAL, _LOWEST, _HIGHEST, _NORM = range(5)
 
 
 def linear_svm(
     train: np.ndarray, labels: np.ndarray, test: np.ndarray, cost: float, tolerance: float = 1e-3
 ) -> np.ndarray:
     """The label that wins most duels for each test row. Labels run from 0, and `train` is sorted by them."""
-    starts = np.concatenate([[0], np.cumsum(np.bincount(labels))])
-    return _duels_won(train @ train.T, train @ test.T, starts, float(cost), tolerance).argmax(axis=0)
+    counts = np.bincount(labels)
+    starts, slots = np.cumsum(counts) - counts, np.arange(counts.max())
+    rows = starts[:, None] + np.minimum(slots, counts[:, None] - 1)
+    room = float(cost) * (slots < counts[:, None])  # a short class repeats a row, which can get no weight
+    gram, test_kernel = train @ train.T, train @ test.T
+    return _duels_won(gram, test_kernel, rows.astype(np.uint32), room, tolerance).argmax(axis=0)
 
 
 @njit(cache=True, nogil=True)
 def _duels_won(
-    gram: np.ndarray, test_kernel: np.ndarray, starts: np.ndarray, cost: float, tolerance: float
+    gram: np.ndarray, test_kernel: np.ndarray, rows: np.ndarray, room: np.ndarray, tolerance: float
 ) -> np.ndarray:
-    classes, tests, most = len(starts) - 1, test_kernel.shape[1], 2 * np.diff(starts).max()
-    wins = np.zeros((classes, tests), np.int32)
-    rows, kernel, work, decision = (
-        np.empty(most, np.int64),
-        np.empty((most, most)),
-        np.empty((4, most)),
-        np.empty(tests),
-    )
-    for first in range(classes):
-        for second in range(first + 1, classes):
-            positives = starts[first + 1] - starts[first]
-            count = positives + starts[second + 1] - starts[second]
-            for i in range(count):
-                rows[i] = starts[first] + i if i < positives else starts[second] + i - positives
-            for i in range(count):
-                for j in range(count):
-                    kernel[i, j] = gram[rows[min(i, j)], rows[max(i, j)]]
-            bias = _solve(kernel, positives, count, cost, tolerance, work)
-
+    classes, tests = len(rows), test_kernel.shape[1]
+    wins, decision = np.zeros((classes, tests), np.int32), np.empty(tests)
+    for first in range(classes - 1):
+        samples, state = _set_up(gram, rows, room, first)
+        weights, biases = _solve(gram, samples, state, tolerance)
+        for duel in range(len(samples)):
+            bias, second = biases[duel], first + 1 + duel
             decision[:] = 0
-            for i in range(count):
-                coefficient, products = work[0, i], test_kernel[rows[i]]
+            for i in range(samples.shape[1]):
+                weight, products = weights[duel, i], test_kernel[samples[duel, i]]
                 for t in range(tests):
-                    decision[t] += coefficient * products[t]
+                    decision[t] += weight * products[t]
             for t in range(tests):
                 wins[first, t] += decision[t] + bias > 0
             for t in range(tests):
@@ -59,40 +56,104 @@ def _duels_won(
     return wins
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@njit
+def _set_up(
+    gram: np.ndarray, rows: np.ndarray, room: np.ndarray, first: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """The duels of one class with each later one: their rows (duels, samples), and their state."""
+    duels, slots = len(rows) - first - 1, rows.shape[1]
+    samples, state = np.empty((duels, 2 * slots), np.uint32), np.empty((5, 2 * slots, duels))
+    for t in range(2 * slots):
+        sign, slot = (1, t) if t < slots else (-1, t - slots)
+        for duel in range(duels):
+            label = first if sign > 0 else first + 1 + duel
+            row, bound = rows[label, slot], sign * room[label, slot]
+            samples[duel, t], state[_NORM, t, duel] = row, gram[row, row]
+            state[_WEIGHT, t, duel], state[_RESIDUAL, t, duel] = 0, sign
+            state[_LOWEST, t, duel], state[_HIGHEST, t, duel] = min(bound, 0), max(bound, 0)
+    return samples, state
+
+
+@njit
 def _solve(
-    kernel: np.ndarray, positives: int, count: int, cost: float, tolerance: float, work: np.ndarray
-) -> float:
-    """Sequential minimal optimisation. Returns the bias, and leaves the signed coefficients in `work[0]`."""
-    coefficients, residuals, lowest, highest = work[0], work[1], work[2], work[3]
-    for t in range(count):
-        coefficients[t] = 0
-        residuals[t], lowest[t], highest[t] = (1.0, 0.0, cost) if t < positives else (-1.0, -cost, 0.0)
+    gram: np.ndarray, samples: np.ndarray, state: np.ndarray, tolerance: float
+) -> tuple[np.ndarray, np.ndarray]:
+    """Sequential minimal optimisation: each duel's weights (duels, samples), and its bias.
 
-    top = bottom = 0.0
-    for _ in range(_MOST_STEPS):
-        up, top = 0, -np.inf
-        for t in range(count):
-            if coefficients[t] < highest[t] and residuals[t] >= top:
-                up, top = t, residuals[t]
-        down, bottom, most_gain, step = 0, np.inf, 0.0, 0.0
-        for t in range(count):
-            if coefficients[t] > lowest[t]:
-                bottom, gap = min(bottom, residuals[t]), top - residuals[t]
-                curvature = max(kernel[up, up] + kernel[t, t] - 2 * kernel[up, t], _LEAST_CURVATURE)
-                if gap > 0 and gap * gap / curvature >= most_gain:
-                    down, most_gain, step = t, gap * gap / curvature, gap / curvature
-        if top - bottom < tolerance:
-            break
-        room_up, room_down = highest[up] - coefficients[up], coefficients[down] - lowest[down]
-        step = min(step, room_up, room_down)
-        coefficients[up] = highest[up] if step == room_up else coefficients[up] + step
-        coefficients[down] = lowest[down] if step == room_down else coefficients[down] - step
-        for t in range(count):
-            residuals[t] -= step * (kernel[up, t] - kernel[down, t])
+    The first `left` columns of `state` are the duels that are not settled, and `duels` says which.
+    """
+    (left, count), duels = samples.shape, np.arange(len(samples))
+    weights, biases, steps = np.empty((left, count)), np.empty(left), 0
+    while left:
+        up, top, bottom = _extremes(state, left)
+        steps += 1
+        for k in range(left - 1, -1, -1):
+            if top[k] - bottom[k] < tolerance or steps > _MOST_STEPS:
+                free, total, left = 0, 0.0, left - 1
+                for t in range(count):
+                    weights[duels[k], t] = state[_WEIGHT, t, k]
+                    if state[_LOWEST, t, k] < state[_WEIGHT, t, k] < state[_HIGHEST, t, k]:
+                        free, total = free + 1, total + state[_RESIDUAL, t, k]
+                    for plane in range(len(state)):
+                        state[plane, t, k] = state[plane, t, left]
+                biases[duels[k]] = total / free if free else (top[k] + bottom[k]) / 2
+                duels[k], up[k], top[k] = duels[left], up[left], top[left]
+        _step(gram, samples, state, duels[:left], up, top)
+    return weights, biases
 
-    free, total = 0, 0.0
+
+@njit
+def _extremes(state: np.ndarray, duels: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The largest residual of a weight that can rise, with its place; and the least of one that can fall."""
+    up, top, bottom = np.empty(duels, np.uint64), np.empty(duels), np.empty(duels)
+    for k in range(duels):
+        up[k], top[k], bottom[k] = 0, -np.inf, np.inf
+    for t in range(state.shape[1]):
+        for k in range(duels):
+            weight, residual = state[_WEIGHT, t, k], state[_RESIDUAL, t, k]
+            higher = (weight < state[_HIGHEST, t, k]) & (residual >= top[k])
+            up[k], top[k] = _pick(higher, np.uint64(t), up[k]), _pick(higher, residual, top[k])
+            bottom[k] = min(bottom[k], _pick(weight > state[_LOWEST, t, k], residual, np.inf))
+    return up, top, bottom
+
+
+@njit(error_model="numpy")
+def _step(
+    gram: np.ndarray,
+    samples: np.ndarray,
+    state: np.ndarray,
+    duels: np.ndarray,
+    up: np.ndarray,
+    top: np.ndarray,
+) -> None:
+    """In each duel, move weight to sample `up` from the one that gains most by it."""
+    weight, residual, lowest, highest, norm = state[0], state[1], state[2], state[3], state[4]
+    count, left = len(weight), len(duels)
+    products, up_norm = np.empty((count, left)), np.empty(left)
+    down, most = np.empty(left, np.uint64), np.empty(left)
+    for k in range(left):
+        duel = np.uint64(duels[k])
+        row, up_norm[k], down[k], most[k] = samples[duel, up[k]], norm[up[k], k], 0, 0
+        for t in range(count):
+            products[t, k] = gram[row, samples[duel, t]]
     for t in range(count):
-        if lowest[t] < coefficients[t] < highest[t]:
-            free, total = free + 1, total + residuals[t]
-    return total / free if free else (top + bottom) / 2
+        for k in range(left):
+            gap = top[k] - residual[t, k]
+            gain = gap * gap / max(up_norm[k] + norm[t, k] - 2 * products[t, k], _LEAST_CURVATURE)
+            better = (weight[t, k] > lowest[t, k]) & (gap > 0) & (gain >= most[k])
+            down[k], most[k] = _pick(better, np.uint64(t), down[k]), _pick(better, gain, most[k])
+    for k in range(left):
+        i, j, duel = up[k], down[k], np.uint64(duels[k])
+        curvature = max(up_norm[k] + norm[j, k] - 2 * products[j, k], _LEAST_CURVATURE)
+        room_up, room_down = highest[i, k] - weight[i, k], weight[j, k] - lowest[j, k]
+        step, row = min((top[k] - residual[j, k]) / curvature, room_up, room_down), samples[duel, j]
+        weight[i, k] = _pick(step == room_up, highest[i, k], weight[i, k] + step)
+        weight[j, k] = _pick(step == room_down, lowest[j, k], weight[j, k] - step)
+        for t in range(count):
+            residual[t, k] -= step * (products[t, k] - gram[row, samples[duel, t]])
+
+
+@njit(inline="always")
+def _pick(condition: bool, then: Any, otherwise: Any) -> Any:
+    """Both sides are read first, so this compiles to a selection, and its loop can run many duels at once."""
+    return then if condition else otherwise
