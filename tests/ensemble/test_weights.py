@@ -4,8 +4,12 @@ from scipy.special import softmax
 
 from revoca.config.stages import WeightSearch
 from revoca.ensemble.combiners import run_ensemble, true_ranks
+from revoca.ensemble.lanes import LANES
 from revoca.ensemble.outputs import stack, votes
-from revoca.ensemble.weights import WeightFitness, mutation_rate, search_weights
+from revoca.ensemble.weight_loops import count_hits
+from revoca.ensemble.weights import contest_of, mutation_rate, search_weights, weighted_sum
+from revoca.search.genetic import evolve
+from revoca.search.operators import nudge, one_point, redraw
 
 BUDGET = WeightSearch(population=30, generations=40).model_dump()
 
@@ -24,12 +28,40 @@ def test_fitness_is_the_plain_accuracy_ties_included(seed, form):
     outputs, labels = member_outputs(rng, [3, 2, 1, 0])
     outputs = form(outputs)
     population = np.vstack(
-        [rng.random((20, 32)), rng.integers(3, size=(20, 32)) / 2, np.ones(32), np.zeros(32)]
+        [rng.random((50 * seed, 32)), rng.integers(3, size=(20, 32)) / 2, np.ones(32), np.zeros(32)]
     )
     scores = np.einsum("rmc,imc->irc", outputs.astype(float), population.reshape(-1, 4, 8))
-    np.testing.assert_array_equal(
-        WeightFitness(outputs, labels)(population), (scores.argmax(2) == labels).mean(1)
-    )
+    flat = np.r_[population.T.ravel(), np.full(LANES, np.nan)].astype(np.float32)
+    hits = count_hits(contest_of(outputs, labels), flat, len(population))
+    np.testing.assert_array_equal(hits, (scores.argmax(2) == labels).sum(1))
+
+
+@pytest.mark.parametrize("mutation", ["redraw", "gaussian"])
+@pytest.mark.parametrize(
+    ("size", "strength", "stops_early"), [(7, 2, False), (130, 2, False), (32, 12, True)]
+)
+def test_the_compiled_search_takes_the_steps_of_the_plain_one(mutation, size, strength, stops_early):
+    outputs, labels = member_outputs(np.random.default_rng(0), [strength, 2, 1], subjects=9)
+    budget = {"generations": 30, "crossover": 0.8, "tournament": 3}
+
+    def fitness(population):
+        sums = (weighted_sum(outputs, weights.reshape(3, 9)) for weights in population)
+        return np.array([np.mean(each.argmax(axis=1) == labels) for each in sums])
+
+    def cross(*parents):
+        return np.asfortranarray(one_point(*parents))  # `redraw` goes through the genes in memory order
+
+    def mutate(children, generation, rng):
+        rate = mutation_rate(generation)
+        redraw(children, rate, rng) if mutation == "redraw" else nudge(children, rate, 0.3, rng)
+
+    start, rng = np.ones((size, 27), np.float32), np.random.default_rng(1)
+    plain = evolve(fitness, start, cross=cross, mutate=mutate, rng=rng, crossover_after=3, **budget)
+    rng = np.random.default_rng(1)
+    found = search_weights(outputs, labels, rng, population=size, mutation=mutation, sigma=0.3, **budget)
+    assert (len(plain.history) <= 30) == stops_early
+    np.testing.assert_array_equal(found.best, plain.best.reshape(3, 9))
+    np.testing.assert_allclose(found.history, plain.history, rtol=1e-12)
 
 
 def test_the_mutation_rate_follows_the_papers_schedule():

@@ -37,14 +37,11 @@ def test_crossover_can_start_late():
     assert crossed == [False, False, False, True, True]
 
 
-def test_one_point_crossover_is_the_same_in_either_memory_order():
+def test_one_point_crossover_joins_the_mothers_start_to_the_fathers_end():
     population = np.arange(60, dtype=np.float32).reshape(6, 10)
     parents = np.arange(6), np.roll(np.arange(6), 1)
-    plain, fast = (
-        one_point(each, *parents, np.random.default_rng(1)) for each in (population, population.copy("F"))
-    )
-    np.testing.assert_array_equal(plain, fast)
-    for child, mother, father in zip(plain // 10, *parents, strict=True):
+    children = one_point(population, *parents, np.random.default_rng(1))
+    for child, mother, father in zip(children // 10, *parents, strict=True):
         cut = np.count_nonzero(child == mother)
         assert 0 < cut < 10
         assert list(child) == [mother] * cut + [father] * (10 - cut)

@@ -12,7 +12,7 @@ import numpy as np
 from revoca.ensemble.cubes import labelled_rows
 from revoca.ensemble.outputs import pack
 from revoca.learners.closed_form import naive_bayes, nearest_neighbour, standardise
-from revoca.learners.mlp import Network, mlp
+from revoca.learners.mlp import Perceptron, mlp
 from revoca.seeds import derive_seed
 
 
@@ -23,7 +23,7 @@ class Trained:
     rows: np.ndarray
     labels: np.ndarray
     variance_floor: float
-    network: Network | None
+    network: Perceptron | None
 
     def outputs(self, test: np.ndarray) -> dict[str, np.ndarray]:
         """Each learner's answer for the test rows: labels from k-NN, class probabilities from the others."""

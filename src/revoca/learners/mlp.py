@@ -17,7 +17,7 @@ _SMALLEST = float(np.finfo(np.float32).eps)
 
 
 @dataclass(frozen=True)
-class Network:
+class Perceptron:
     """Each layer has a row of weights for each of its inputs, and then a row of biases."""
 
     hidden: np.ndarray
@@ -44,11 +44,11 @@ def mlp(
     alpha: float,
     learning_rate: float,
     epochs: int,
-) -> Network:
+) -> Perceptron:
     """Train on labels that run from 0, with `alpha` as the penalty on squared weights."""
     rng, train = np.random.RandomState(seed), np.ascontiguousarray(train, np.float32)
     layers = _layer(train.shape[1], hidden_units, rng), _layer(hidden_units, labels.max() + 1, rng)
-    network, moments = Network(*layers), [np.zeros((2, *layer.shape), np.float32) for layer in layers]
+    network, moments = Perceptron(*layers), [np.zeros((2, *layer.shape), np.float32) for layer in layers]
     order, steps, best, idle = np.arange(len(train)), 0, np.inf, 0
     for _ in range(epochs):
         rng.shuffle(order)

@@ -15,27 +15,10 @@ def blend(
 def one_point(
     population: np.ndarray, mothers: np.ndarray, fathers: np.ndarray, rng: np.random.Generator
 ) -> np.ndarray:
-    """The mother's genes up to a random cut, and the father's from there on. The memory order is kept."""
+    """The mother's genes up to a random cut, and the father's from there on."""
     genes = population.shape[1]
     cuts = rng.integers(1, max(genes, 2), size=len(mothers))
-    if population.flags.c_contiguous:
-        return np.where(np.arange(genes) < cuts[:, None], population[mothers], population[fathers])
-    return _splice_gene_by_gene(population.T, mothers, fathers, cuts).T
-
-
-@njit(cache=True, nogil=True)
-def _splice_gene_by_gene(
-    genes: np.ndarray, mothers: np.ndarray, fathers: np.ndarray, cuts: np.ndarray
-) -> np.ndarray:
-    children = np.empty((len(genes), len(cuts)), genes.dtype)
-    donors, by_cut, switched = mothers.astype(np.uint32), np.argsort(cuts), 0
-    for gene in range(len(genes)):
-        while switched < len(cuts) and cuts[by_cut[switched]] == gene:
-            donors[by_cut[switched]] = fathers[by_cut[switched]]
-            switched += 1
-        for child in range(len(donors)):
-            children[gene, child] = genes[gene, donors[child]]
-    return children
+    return np.where(np.arange(genes) < cuts[:, None], population[mothers], population[fathers])
 
 
 def mutated_genes(count: int, rate: float, rng: np.random.Generator) -> np.ndarray:

@@ -1,0 +1,182 @@
+"""GA 3 as compiled loops: the steps of `search.genetic.evolve`, from the same random numbers.
+
+A study breeds two million generations, so a generation never returns to Python. A population is stored gene
+by gene, as (members x classes, individuals), and is changed in place.
+"""
+
+from math import log1p
+from typing import Any, NamedTuple
+
+import numpy as np
+from numba import njit
+from numpy.random import Generator
+
+from revoca.ensemble.lanes import LANES, add, all_less, full, if_less, load, multiply, pack, store, unpack
+
+
+class Contest(NamedTuple):
+    """Each row's classes by their place, and what the members say of them. The true class has place 0."""
+
+    classes: np.ndarray  # (rows, places)
+    totals: np.ndarray  # (rows, places): the unweighted sums, falling
+    counts: np.ndarray  # (places, rows): how many members give more than 0
+    members: np.ndarray  # (places, rows, members): those members first
+    outputs: np.ndarray  # (places, rows, members): what they give
+
+
+@njit(cache=True, nogil=True)
+def gather_outputs(outputs: np.ndarray, contest: Contest) -> None:
+    """Fill the last three arrays of the contest from the outputs (rows, members, classes)."""
+    for row in range(len(outputs)):
+        for place in range(outputs.shape[2]):
+            count = 0
+            for member in range(outputs.shape[1]):
+                output = outputs[row, member, contest.classes[row, place]]
+                contest.members[place, row, count], contest.outputs[place, row, count] = member, output
+                count += output != 0
+            contest.counts[place, row] = count
+
+
+@njit(cache=True, nogil=True)
+def count_hits(contest: Contest, population: np.ndarray, size: int) -> np.ndarray:
+    """The rows that each individual wins. Each is a lane, and holds infinity in `own` once it has lost.
+
+    `population` is flat, with `LANES` spare numbers at its end, which the last lanes reach into.
+    """
+    classes, totals, counts, members, outputs = contest
+    rows, places = classes.shape
+    hits, lost = np.empty(size + LANES, np.float32), full(np.inf)
+    for i in range(len(hits)):
+        hits[i] = 0 if i < size else np.inf  # a lane past the last individual has lost from the start
+
+    def score(row: int, place: int, first: int, total: Any) -> Any:
+        for k in range(counts[place, row]):
+            weights = load(population, (members[place, row, k] * places + classes[row, place]) * size + first)
+            total = add(total, multiply(full(outputs[place, row, k]), weights))
+        return total
+
+    for first in range(0, size, LANES):
+        won = full(0)
+        for row in range(rows):
+            own = score(row, 0, first, load(hits, first))
+            for place in range(1, places):
+                if all_less(full(totals[row, place]), own):
+                    break
+                other = score(row, place, first, full(0))
+                takes_ties = classes[row, place] < classes[row, 0]
+                own = if_less(other, own, own, lost) if takes_ties else if_less(own, other, lost, own)
+            won = if_less(own, lost, add(won, full(1)), won)
+        store(hits, first, won)
+    return hits[:size]
+
+
+@njit(cache=True, nogil=True)
+def evolve_weights(
+    contest: Contest,
+    size: int,
+    rates: np.ndarray,
+    tournament: int,
+    sigma: float | None,
+    rng: Generator,
+) -> tuple[np.ndarray, np.ndarray]:
+    """The best individual, and the history. `rates` holds (crossover, mutation) for each generation."""
+    places, rows, members = contest.outputs.shape
+    population = np.empty((members * places + 3) * size + LANES, np.float32)  # with room to overshoot
+    for i in range(len(population)):
+        population[i] = 1
+    flat = population[: members * places * size]
+    genes, history = flat.reshape(-1, size), np.empty((len(rates) + 1, 2))
+    elite = np.empty(len(genes), np.float32)
+    for generation in range(len(history)):
+        hits, best, total = count_hits(contest, population, size), 0, 0.0
+        for i in range(size):
+            best, total = i if hits[i] > hits[best] else best, total + hits[i]
+        history[generation, 0], history[generation, 1] = hits[best] / rows, total / rows / size
+        for gene in range(len(genes)):
+            elite[gene] = genes[gene, best]
+        if hits[best] == rows or generation == len(rates):
+            break
+        mothers, fathers = _winners(hits, tournament, rng), _winners(hits, tournament, rng)
+        _cross(population, len(genes), mothers, fathers, rates[generation, 0], rng)
+        if sigma is None:
+            _redraw(flat, rates[generation, 1], rng)
+        else:
+            _nudge(genes, rates[generation, 1], sigma, rng)
+        for gene in range(len(genes)):
+            genes[gene, 0] = elite[gene]
+    return elite, history[: generation + 1]
+
+
+@njit
+def _winners(hits: np.ndarray, tournament: int, rng: Generator) -> np.ndarray:
+    entrants = rng.integers(0, len(hits), len(hits) * tournament)
+    winners = np.empty(len(hits), np.uint32)
+    for i in range(len(hits)):
+        winner = entrants[i * tournament]
+        for k in range(i * tournament, (i + 1) * tournament):
+            winner = entrants[k] if hits[entrants[k]] > hits[winner] else winner
+        winners[i] = winner
+    return winners
+
+
+@njit
+def _cross(
+    genes: np.ndarray, length: int, donors: np.ndarray, fathers: np.ndarray, rate: float, rng: Generator
+) -> None:
+    """Each child's donor is its mother up to its cut, and then its father. Genes move four at a time."""
+    size = len(donors)
+    everyone, parents, in_eights = np.empty(size, np.uint32), np.empty(4 * size, np.float32), size // 8 * 8
+    for child in range(size):
+        everyone[child], fathers[child] = child, fathers[child] if rng.random() < rate else donors[child]
+    # The children that are cut at one gene form a chain, from `last[gene]` through `before` to `size`.
+    last, before = np.empty(length + 3, np.uint32), np.empty(size, np.uint32)
+    for gene in range(len(last)):
+        last[gene] = size
+    for child, cut in enumerate(rng.integers(1, length, size)):
+        last[cut], before[child] = child, last[cut]
+
+    def inherit(child: int, first: int, since: int) -> None:
+        for k in range(since, 4):
+            genes[(first + k) * size + child] = parents[4 * donors[child] + k]
+
+    for first in range(0, length, 4):
+        for i in range(0, in_eights, 8):
+            pack(genes, first * size + i, size, parents, everyone, i)
+        for i in range(4 * in_eights, 4 * size):
+            parents[i] = genes[(first + i % 4) * size + i // 4]
+        for i in range(0, in_eights, 8):
+            unpack(genes, first * size + i, size, parents, donors, i)
+        for child in range(in_eights, size):
+            inherit(child, first, 0)
+        for since in range(4):
+            child = last[first + since]
+            while child < size:
+                donors[child] = fathers[child]
+                inherit(child, first, since)
+                child = before[child]
+
+
+@njit
+def _redraw(genes: np.ndarray, rate: float, rng: Generator) -> None:
+    """The gaps between mutated genes are geometric, so the others cost no random number."""
+    gaps, scale, at = np.empty(int(1.1 * rate * len(genes)) + 16, np.float32), -1 / log1p(-rate), 0
+    while at < len(genes):
+        for i in range(len(gaps)):
+            gaps[i] = rng.standard_exponential(dtype=np.float32)
+        for i in range(len(gaps)):
+            at, value = at + int(gaps[i] * scale), rng.random(dtype=np.float32)
+            if at < len(genes):
+                genes[at] = value
+                at += 1
+
+
+@njit
+def _nudge(genes: np.ndarray, rate: float, sigma: float, rng: Generator) -> None:
+    mutated, at = [], -1
+    while at < genes.size:
+        for _ in range(int(1.1 * rate * genes.size) + 16):
+            at += int(rng.standard_exponential() / -log1p(-rate)) + 1
+            if at < genes.size:
+                mutated.append(divmod(at, len(genes)))
+    for child, gene in mutated:
+        genes[gene, child] = min(max(genes[gene, child] + rng.normal(0, sigma), 0), 1)
