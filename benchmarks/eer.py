@@ -14,6 +14,7 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
+from pairs import PAIRS, spread
 
 REVOCA = [sys.executable, "-c", "import sys, revoca.cli; sys.exit(revoca.cli.main())", "eer", "--json"]
 LAYOUTS = {"label, score": "{label} {score:.8f}\n", "bob's four columns": "s{0} s{1} p{1} {score:.8f}\n"}
@@ -63,8 +64,11 @@ def main(bob, trials, path):
             rates = [int(errors) / int(total) for errors, total in re.findall(r"\((\d+)/(\d+)\)", printed)]
             assert np.allclose(rates, eer, atol=100 / trials), (rates, eer)
             row("bob measure metrics", layout, count, np.mean(rates), theirs, megabytes)
-            ratio = theirs / seconds
-    print(f"\nOn the same file, revoca is {ratio:.0f} times as fast.")
+            ratios = [theirs / seconds] + [
+                measure(bob, "measure", "metrics", path)[1] / measure(*REVOCA, path)[1]
+                for _ in range(1, PAIRS)
+            ]
+    print(f"\nOn the same file, revoca is {spread(ratios)} times as fast.")
 
 
 if __name__ == "__main__":

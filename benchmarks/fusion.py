@@ -12,6 +12,7 @@ from pathlib import Path
 
 import bob.measure
 import numpy as np
+from pairs import PAIRS, spread
 from pymoo.algorithms.soo.nonconvex.ga import GA
 from pymoo.algorithms.soo.nonconvex.pso import PSO
 from pymoo.core.problem import ElementwiseProblem
@@ -78,19 +79,20 @@ def one_eer(genuine, impostor):
 def whole_search(method, algorithm, genuine, impostor):
     """Both sides' weights are judged by one definition of the EER."""
     budget = ("n_eval", SETTINGS.population * (SETTINGS.iterations + 1))
-    plain, found = timed(lambda: minimize(PlainProblem(genuine, impostor), algorithm, budget, seed=0))
+    problem = PlainProblem(genuine, impostor)
+    plain, found = timed(lambda: minimize(problem, algorithm(SETTINGS.population), budget, seed=0))
     seconds, search = timed(our_search, method, genuine, impostor)
     return plain, seconds, eer(genuine=genuine @ found.X, impostor=impostor @ found.X), search.costs.min()
 
 
-def show(work, plain, ours, plain_eer, our_eer):
+def show(work, run, *arguments):
+    pairs = np.array([run(*arguments) for _ in range(PAIRS)])
+    plain, ours, plain_eer, our_eer = np.median(pairs, axis=0)
     times = " | ".join(
         f"{seconds:.3g} s" if seconds > 0.1 else f"{1000 * seconds:.3g} ms" for seconds in (plain, ours)
     )
-    print(
-        f"| {work} | {times} | {plain / ours:,.0f} x | {100 * plain_eer:.3f} | {100 * our_eer:.3f} |",
-        flush=True,
-    )
+    ratio = spread(pairs[:, 0] / pairs[:, 1])
+    print(f"| {work} | {times} | {ratio} | {100 * plain_eer:.3f} | {100 * our_eer:.3f} |", flush=True)
 
 
 if __name__ == "__main__":
@@ -100,10 +102,7 @@ if __name__ == "__main__":
     print(f"{len(genuine):,} genuine and {len(impostor):,} impostor trials\n")
     print("| Work | Plain | revoca | Ratio | Plain EER % | revoca EER % |\n|---|--:|--:|--:|--:|--:|")
     pair = genuine[:, [0, -2]], impostor[:, [0, -2]]
-    show("One EER in a search, 2 matchers", *one_eer(*pair))
-    show(f"One EER in a search, {genuine.shape[1]} matchers", *one_eer(genuine, impostor))
-    show("A whole GA, 2 matchers", *whole_search("ga", GA(SETTINGS.population), *pair))
-    show(
-        f"A whole PSO, {genuine.shape[1]} matchers",
-        *whole_search("pso", PSO(SETTINGS.population), genuine, impostor),
-    )
+    show("One EER in a search, 2 matchers", one_eer, *pair)
+    show(f"One EER in a search, {genuine.shape[1]} matchers", one_eer, genuine, impostor)
+    show("A whole GA, 2 matchers", whole_search, "ga", GA, *pair)
+    show(f"A whole PSO, {genuine.shape[1]} matchers", whole_search, "pso", PSO, genuine, impostor)

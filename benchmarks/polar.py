@@ -8,13 +8,14 @@ from pathlib import Path
 from time import process_time
 
 import numpy as np
+from pairs import PAIRS, spread
 
 from revoca.protection.sealed.polar import PolarCode
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from plain_polar import plain_decode
 
-PATHS, PAIRS, PLAIN_PROBES, PROBES = 8, 5, 5, 1000
+PATHS, PLAIN_PROBES, PROBES = 8, 5, 1000
 
 
 def paired_run(code, rng):
@@ -30,8 +31,8 @@ def paired_run(code, rng):
 
 if __name__ == "__main__":
     rng = np.random.default_rng(0)
-    for length, bits in ((128, 28), (256, 48), (320, 56)):
-        plain, compiled = np.median([paired_run(PolarCode(length, bits), rng) for _ in range(PAIRS)], axis=0)
-        print(
-            f"({length}, {bits}): {1e3 * plain:.1f} ms, {1e6 * compiled:.0f} us, {plain / compiled:.0f} times"
-        )
+    for length, bits in ((128, 28), (256, 48), (320, 64)):
+        code = PolarCode(length, bits)
+        plain, compiled = np.transpose([paired_run(code, rng) for _ in range(1 + PAIRS)][1:])  # one compiles
+        times = f"{1e3 * np.median(plain):.1f} ms, {1e6 * np.median(compiled):.0f} us"
+        print(f"({length}, {bits}): {times}, {spread(plain / compiled)} times")

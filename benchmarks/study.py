@@ -20,6 +20,7 @@ from pathlib import Path
 import numpy as np
 import plain
 from deap import tools
+from pairs import PAIRS, spread
 from usage import usage
 
 from revoca.ensemble.combiners import trained_combiners
@@ -33,7 +34,7 @@ from revoca.learners.holdout import Holdout
 from revoca.protection.biohashing import BioHashing
 from revoca.protection.cuts import LEVELS, MUTATION_RATE, MUTATION_SIGMA, CutFitness, search_cuts
 
-SEEDS, FOLDS, MEMBERS = 3, 7, 12
+FOLDS, MEMBERS = 7, 12
 GA = {"population": 250, "generations": 50, "crossover": 0.8, "tournament": 3}
 GA3 = GA | {"population": 200, "generations": 400, "mutation": "redraw", "sigma": 0.05}
 TRAINER = Trainer(
@@ -143,10 +144,12 @@ def stages(results):
     for modality, length in ("face", 100), ("voice", 360):
         train, test = load(results, modality, length)
         X, y = labelled_rows(train)
-        scheme = BioHashing(population=4, generations=1).fit(X, y)  # also compiles the kernels
+        scheme = BioHashing(population=4, generations=1).fit(X, y)  # these three compile the kernels
+        search_masks(X, y, np.random.default_rng(0), members=MEMBERS, **GA | {"population": 4})
+        TRAINER.outputs(train, test, 0)
         scaled = (X @ scheme.projection_ - scheme.low_) / scheme.span_
-        yield f"GA 1, {modality}", FOLDS, [ga1(scaled, y, seed) for seed in range(SEEDS)]
-        yield f"GA 2, {modality}", 4 * FOLDS, [ga2(X, y, seed) for seed in range(SEEDS)]
+        yield f"GA 1, {modality}", FOLDS, [ga1(scaled, y, seed) for seed in range(PAIRS)]
+        yield f"GA 2, {modality}", 4 * FOLDS, [ga2(X, y, seed) for seed in range(PAIRS)]
         masks = np.random.default_rng(0).random((MEMBERS, length)) < 0.5
         fits = 4 * FOLDS * (5 * MEMBERS + 1)  # three inner folds, the test and the random control
         yield f"Members, {modality}", fits, [members(train[..., mask], test[:, mask]) for mask in masks]
@@ -173,7 +176,7 @@ def main(results=None):
     for name, runs, measured in stages(results):
         theirs, their_fitness, ours, fitness = np.mean(measured, axis=0)
         plain_total, our_total = plain_total + runs * theirs, our_total + runs * ours
-        times = f"{theirs:.4g} | {ours:.3g} | {theirs / ours:.3g}"
+        times = f"{theirs:.4g} | {ours:.3g} | {spread([pair[0] / pair[2] for pair in measured])}"
         print(f"| {name} | {runs} | {times} | {100 * their_fitness:.1f} | {100 * fitness:.1f} |", flush=True)
     print(
         f"| Every run of these | | {plain_total:.0f} | {our_total:.0f} | {plain_total / our_total:.0f} | | |"
