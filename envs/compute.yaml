@@ -8,6 +8,7 @@ dependencies:
   - scikit-learn=1.9.1
   - threadpoolctl=3.7.0
   - pandas=3.0.6
+  - llvmlite=0.50.0
   - numba=0.68.0
   - pydantic=2.14.1
   - argon2-cffi=25.1.0
