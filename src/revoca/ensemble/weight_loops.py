@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numba import njit
+from numba.extending import register_jitable
 from numpy.random import Generator
 
 from revoca.ensemble.lanes import LANES, add, all_less, full, if_less, load, multiply, pack, store, unpack
@@ -29,6 +30,8 @@ def gather_outputs(outputs: np.ndarray, contest: Contest) -> None:
     """Fill the last three arrays of the contest from the outputs (rows, members, classes)."""
     for row in range(len(outputs)):
         for place in range(outputs.shape[2]):
+            if contest.totals[row, place] == 0:  # and so is every later one
+                break
             count = 0
             for member in range(outputs.shape[1]):
                 output = outputs[row, member, contest.classes[row, place]]
@@ -107,7 +110,7 @@ def evolve_weights(
     return elite, history[: generation + 1]
 
 
-@njit
+@register_jitable
 def _winners(hits: np.ndarray, tournament: int, rng: Generator) -> np.ndarray:
     entrants = rng.integers(0, len(hits), len(hits) * tournament)
     winners = np.empty(len(hits), np.uint32)
@@ -119,7 +122,7 @@ def _winners(hits: np.ndarray, tournament: int, rng: Generator) -> np.ndarray:
     return winners
 
 
-@njit
+@register_jitable
 def _cross(
     genes: np.ndarray, length: int, donors: np.ndarray, fathers: np.ndarray, rate: float, rng: Generator
 ) -> None:
@@ -156,7 +159,7 @@ def _cross(
                 child = before[child]
 
 
-@njit
+@register_jitable
 def _redraw(genes: np.ndarray, rate: float, rng: Generator) -> None:
     """The gaps between mutated genes are geometric, so the others cost no random number."""
     gaps, scale, at = np.empty(int(1.1 * rate * len(genes)) + 16, np.float32), -1 / log1p(-rate), 0
@@ -170,7 +173,7 @@ def _redraw(genes: np.ndarray, rate: float, rng: Generator) -> None:
                 at += 1
 
 
-@njit
+@register_jitable
 def _nudge(genes: np.ndarray, rate: float, sigma: float, rng: Generator) -> None:
     mutated, at = [], -1
     while at < genes.size:

@@ -30,11 +30,11 @@ def contest_of(outputs: np.ndarray, labels: np.ndarray) -> Contest:
     rows, members, places = outputs.shape
     totals = weighted_sum(outputs, np.ones((members, places)))
     totals[np.arange(rows), labels] = np.inf
-    classes = np.argsort(-totals, axis=1, kind="stable").astype(np.uint32)
+    classes = np.argsort(-totals, axis=1).astype(np.uint32)
     contest = Contest(
         classes,
         np.take_along_axis(totals, classes, axis=1),
-        counts=np.empty((places, rows), np.uint8),
+        counts=np.zeros((places, rows), np.uint8),
         members=np.empty((places, rows, members), np.uint8),
         outputs=np.empty((places, rows, members), np.float32),
     )

@@ -9,6 +9,7 @@ from math import log, sqrt
 
 import numpy as np
 from numba import njit
+from numba.extending import register_jitable
 
 _BATCH = 200
 _LEAST_GAIN, _PATIENCE = 1e-4, 10  # training stops after more epochs than this in a row have gained less
@@ -121,7 +122,7 @@ def _descend(
     _adam(values[weights:], first[weights:], second[weights:], totals, 0.0, len(errors), rate)
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@register_jitable(error_model="numpy")
 def _adam(
     values: np.ndarray,
     first: np.ndarray,

@@ -14,6 +14,7 @@ from typing import Any
 
 import numpy as np
 from numba import njit
+from numba.extending import register_jitable
 
 _LEAST_CURVATURE = 1e-12
 _MOST_STEPS = 100_000
@@ -56,7 +57,7 @@ def _duels_won(
     return wins
 
 
-@njit
+@register_jitable
 def _set_up(
     gram: np.ndarray, rows: np.ndarray, room: np.ndarray, first: int
 ) -> tuple[np.ndarray, np.ndarray]:
@@ -74,7 +75,7 @@ def _set_up(
     return samples, state
 
 
-@njit
+@register_jitable
 def _solve(
     gram: np.ndarray, samples: np.ndarray, state: np.ndarray, tolerance: float
 ) -> tuple[np.ndarray, np.ndarray]:
@@ -102,7 +103,7 @@ def _solve(
     return weights, biases
 
 
-@njit
+@register_jitable
 def _extremes(state: np.ndarray, duels: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The largest residual of a weight that can rise, with its place; and the least of one that can fall."""
     up, top, bottom = np.empty(duels, np.uint64), np.empty(duels), np.empty(duels)
@@ -117,7 +118,7 @@ def _extremes(state: np.ndarray, duels: int) -> tuple[np.ndarray, np.ndarray, np
     return up, top, bottom
 
 
-@njit(error_model="numpy")
+@register_jitable(error_model="numpy")
 def _step(
     gram: np.ndarray,
     samples: np.ndarray,

@@ -54,3 +54,4 @@ def save_figure(figure: Figure, paths: Iterable[str | Path]) -> None:
             figure.savefig(
                 partial, format=kind, dpi=150, metadata={"CreationDate": None} if kind == "pdf" else None
             )
+        figure.set_layout_engine("none")  # the next format keeps this layout
