@@ -21,3 +21,12 @@ def test_mlp_gives_scikit_learns_probabilities(samples, alpha, epochs, stops_ear
     assert (plain.fit(train, labels).n_iter_ < epochs) == stops_early
     network = mlp(train, labels, seed=1, hidden_units=20, alpha=alpha, learning_rate=0.01, epochs=epochs)
     np.testing.assert_allclose(network.forward(test)[1], plain.predict_proba(test), atol=1e-6)
+
+
+def test_two_classes_are_learned_and_a_diverging_fit_is_refused():
+    train, labels = labelled_rows(clusters(0, 2, noise=0.1).astype(np.float32))
+    settings = {"seed": 0, "hidden_units": 20, "alpha": 0.1, "epochs": 30}
+    probabilities = mlp(train, labels, learning_rate=0.01, **settings).forward(train)[1]
+    assert (probabilities[np.arange(len(train)), labels] > 0.9).all()
+    with np.errstate(all="ignore"), pytest.raises(ValueError, match="learning_rate"):
+        mlp(train, labels, learning_rate=1e38, **settings)

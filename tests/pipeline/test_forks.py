@@ -19,6 +19,7 @@ def run(tmp_path, monkeypatch):
         (tmp_path / "script.py").write_text(text)
         forks.run("script.py", variables or {}, watch)
 
+    run.close = forks.close
     yield run
     forks.close()
 
@@ -35,6 +36,15 @@ def test_the_watcher_gets_the_scripts_own_process(run, capfd):
     watched = []
     run("import os\nprint(os.getpid())", watch=lambda pid: nullcontext(watched.append(pid)))
     assert watched == [int(capfd.readouterr().out)]
+
+
+def test_after_closing_a_script_gets_the_new_variables_and_the_new_code(run, tmp_path, monkeypatch, capfd):
+    for word in "old", "newer":
+        (tmp_path / "words.py").write_text(f"WORD = {word!r}")
+        monkeypatch.setenv("LATER", word)
+        run("import os, words\nprint(words.WORD, os.environ['LATER'])")
+        run.close()
+    assert capfd.readouterr().out == "old old\nnewer newer\n"
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 It takes the steps of scikit-learn's ``MLPClassifier`` with Adam, from the same random numbers and with the
 same rounding. On networks this small, that class spends most of its time on checks and temporary arrays.
+Only for two classes do they differ: this keeps two outputs, where that class has one.
 """
 
 from dataclasses import dataclass
@@ -70,6 +71,8 @@ def mlp(
         best, idle = min(best, loss), idle + 1 if loss > best - _LEAST_GAIN else 0
         if idle > _PATIENCE:
             break
+    if not all(np.isfinite(layer).all() for layer in layers):
+        raise ValueError("the MLP's weights grew without bound: lower `members.learning_rate`")
     return network
 
 

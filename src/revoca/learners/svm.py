@@ -27,52 +27,50 @@ def linear_svm(
 ) -> np.ndarray:
     """The label that wins most duels for each test row. Labels run from 0, and `train` is sorted by them."""
     counts = np.bincount(labels)
-    starts, slots = np.cumsum(counts) - counts, np.arange(counts.max())
-    rows = starts[:, None] + np.minimum(slots, counts[:, None] - 1)
-    room = float(cost) * (slots < counts[:, None])  # a short class repeats a row, which can get no weight
     gram, test_kernel = train @ train.T, train @ test.T
-    return _duels_won(gram, test_kernel, rows.astype(np.uint32), room, tolerance).argmax(axis=0)
+    starts, wins = np.cumsum(counts) - counts, np.zeros((len(counts), len(test)), np.int32)
+    for size in np.unique(counts):  # duels go side by side if they have as many samples
+        rivals = np.flatnonzero(counts == size)
+        for first in range(rivals[-1]):
+            later = rivals[rivals > first]
+            _duel(gram, test_kernel, starts, counts, first, later, float(cost), tolerance, wins)
+    return wins.argmax(axis=0)
 
 
 @njit(cache=True, nogil=True)
-def _duels_won(
-    gram: np.ndarray, test_kernel: np.ndarray, rows: np.ndarray, room: np.ndarray, tolerance: float
-) -> np.ndarray:
-    classes, tests = len(rows), test_kernel.shape[1]
-    wins, decision = np.zeros((classes, tests), np.int32), np.empty(tests)
-    for first in range(classes - 1):
-        samples, state = _set_up(gram, rows, room, first)
-        weights, biases = _solve(gram, samples, state, tolerance)
-        for duel in range(len(samples)):
-            bias, second = biases[duel], first + 1 + duel
-            decision[:] = 0
-            for i in range(samples.shape[1]):
-                weight, products = weights[duel, i], test_kernel[samples[duel, i]]
-                for t in range(tests):
-                    decision[t] += weight * products[t]
-            for t in range(tests):
-                wins[first, t] += decision[t] + bias > 0
-            for t in range(tests):
-                wins[second, t] += decision[t] + bias <= 0
-    return wins
-
-
-@register_jitable
-def _set_up(
-    gram: np.ndarray, rows: np.ndarray, room: np.ndarray, first: int
-) -> tuple[np.ndarray, np.ndarray]:
-    """The duels of one class with each later one: their rows (duels, samples), and their state."""
-    duels, slots = len(rows) - first - 1, rows.shape[1]
-    samples, state = np.empty((duels, 2 * slots), np.uint32), np.empty((5, 2 * slots, duels))
-    for t in range(2 * slots):
-        sign, slot = (1, t) if t < slots else (-1, t - slots)
-        for duel in range(duels):
-            label = first if sign > 0 else first + 1 + duel
-            row, bound = rows[label, slot], sign * room[label, slot]
+def _duel(
+    gram: np.ndarray,
+    test_kernel: np.ndarray,
+    starts: np.ndarray,
+    counts: np.ndarray,
+    first: int,
+    rivals: np.ndarray,
+    cost: float,
+    tolerance: float,
+    wins: np.ndarray,
+) -> None:
+    """Set one class against each of its rivals, and add to `wins` (classes, test rows)."""
+    own, count, tests = counts[first], counts[first] + counts[rivals[0]], wins.shape[1]
+    samples, state = np.empty((len(rivals), count), np.uint32), np.empty((5, count, len(rivals)))
+    for t in range(count):
+        for duel in range(len(rivals)):
+            row, sign = (starts[first] + t, 1) if t < own else (starts[rivals[duel]] + t - own, -1)
             samples[duel, t], state[_NORM, t, duel] = row, gram[row, row]
             state[_WEIGHT, t, duel], state[_RESIDUAL, t, duel] = 0, sign
-            state[_LOWEST, t, duel], state[_HIGHEST, t, duel] = min(bound, 0), max(bound, 0)
-    return samples, state
+            state[_LOWEST, t, duel], state[_HIGHEST, t, duel] = min(sign * cost, 0), max(sign * cost, 0)
+
+    (weights, biases), decision = _solve(gram, samples, state, tolerance), np.empty(tests)
+    for duel in range(len(rivals)):
+        bias, second = biases[duel], rivals[duel]
+        decision[:] = 0
+        for i in range(count):
+            weight, products = weights[duel, i], test_kernel[samples[duel, i]]
+            for t in range(tests):
+                decision[t] += weight * products[t]
+        for t in range(tests):
+            wins[first, t] += decision[t] + bias > 0
+        for t in range(tests):
+            wins[second, t] += decision[t] + bias <= 0
 
 
 @register_jitable

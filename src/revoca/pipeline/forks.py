@@ -5,6 +5,7 @@ skips that, and is still a process of its own: it leaves nothing behind for the 
 """
 
 import ast
+import atexit
 import gc
 import multiprocessing
 import os
@@ -48,8 +49,11 @@ class Forks:
 
     def close(self) -> None:
         """End the servers, and wait for them, so that their CPU time counts as this process's children's."""
-        for process, connection in self._servers:
-            connection.close()
+        self._idle = SimpleQueue()
+        while self._servers:
+            process, connection = self._servers.pop()
+            with connection, suppress(ConnectionError):
+                connection.send(None)  # closing is not enough where a fork of this process holds a copy
             process.wait()
 
     def _start(self) -> Connection:
@@ -61,12 +65,15 @@ class Forks:
         return ours
 
 
+FORKS = Forks()
+atexit.register(FORKS.close)
+
+
 def serve(descriptor: int) -> None:
     """Answer each script with the process id of its fork, and then with its exit status."""
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     with Connection(descriptor) as client, suppress(EOFError, ConnectionError):
-        while True:
-            script, variables = client.recv()
+        for script, variables in iter(client.recv, None):
             with suppress(Exception):  # the fork meets the same error, and reports it
                 _import_for(script)
             gc.freeze()  # or a fork's garbage collector would touch, and so copy, all that was imported

@@ -75,7 +75,7 @@ def running(snakemake: Any) -> Iterator[Job]:
     # The variables reach the libraries that are not loaded yet.
     os.environ.update(ONE_THREAD)
     threadpool_limits(1)
-    # scikit-learn's MLP answers Ctrl-C by carrying on with a half-trained network.
+    # Python would hold Ctrl-C back until a compiled loop ends, and a library might catch it and carry on.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     try:
         yield job
