@@ -7,6 +7,7 @@ BIN := .venv/bin
 setup: .venv/.installed
 
 .venv/.installed: envs/requirements.txt pyproject.toml
+	@echo "Installing into .venv, which takes a few minutes and 1.6 GB"
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --require-hashes -r envs/requirements.txt
 	$(BIN)/pip install --quiet --no-deps --no-build-isolation --editable .

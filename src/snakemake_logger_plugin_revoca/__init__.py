@@ -34,7 +34,10 @@ class LogHandler(LogHandlerBase):
         fields, text = vars(record), record.getMessage()
         match fields.get("event"):
             case LogEvent.RUN_INFO if "stats" in fields:
-                self.bar = tqdm(total=fields["stats"]["total"], bar_format=_BAR, dynamic_ncols=True)
+                columns, lines = shutil.get_terminal_size()  # tqdm hides its bar if a terminal gives no size
+                self.bar = tqdm(
+                    total=fields["stats"]["total"], bar_format=_BAR, ncols=columns - 1, nrows=lines
+                )
             case LogEvent.JOB_INFO:
                 self.running[fields["jobid"]] = " ".join([fields["rule_name"], *fields["wildcards"].values()])
                 self.pages += [Path(path) for path in fields["output"] if path.endswith(".html")]
@@ -44,6 +47,9 @@ class LogHandler(LogHandlerBase):
                 self._show(1)
             case LogEvent.JOB_ERROR:
                 self._explain(fields)
+            case _ if text.startswith("Terminating processes on user request"):
+                self.failed = True
+                self._say("Interrupted. Run the same command to go on from here.")
             case _ if text.startswith("Nothing to be done"):
                 self._say(text)
             case _ if record.levelno >= logging.WARNING and not _is_routine(text):

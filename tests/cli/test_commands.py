@@ -58,3 +58,19 @@ def test_check_names_what_is_wrong_with_the_config_itself(capsys, content, messa
         Path("study.yaml").write_bytes(content)
     assert main(["check", "study.yaml"]) == 2
     assert message in capsys.readouterr().err
+
+
+def test_check_takes_the_overrides_that_run_takes(capsys):
+    main(["init"])
+    assert (
+        main(["check", "config.yaml", "--config", "subjects=5", "modalities={iris: {format: vectors}}"]) == 2
+    )
+    assert "modalities.iris" in capsys.readouterr().err
+    assert (
+        main(["check", "config.yaml", "--config", "subjects=5", "modalities={face: {format: synthetic}}"])
+        == 0
+    )
+    printed = capsys.readouterr().out
+    assert "Ready: 5 subjects" in printed and "voice: synthetic" in printed
+    assert main(["check", "config.yaml", "--config", "subjects"]) == 2
+    assert "KEY=VALUE" in capsys.readouterr().err

@@ -5,7 +5,6 @@ import pty
 import re
 import subprocess
 import sys
-import termios
 from contextlib import suppress
 
 import numpy as np
@@ -18,11 +17,10 @@ from revoca.cli import main
 
 def on_a_terminal(space, *arguments):
     """The exit status, and the lines that stay on the screen."""
-    ours, theirs = pty.openpty()
-    termios.tcsetwinsize(theirs, (40, 110))
+    ours, theirs = pty.openpty()  # it gives no size, as under `script` or in some containers
     revoca = [sys.executable, "-c", "import sys, revoca.cli; sys.exit(revoca.cli.main())"]
     command = [*revoca, "run", *arguments, "--cores", "1", "--configfile", "study.yaml"]
-    variables, shown = space.variables(), b""
+    variables, shown = space.variables() | {"COLUMNS": "110"}, b""
     with subprocess.Popen(command, cwd=space.folder, env=variables, stdout=theirs, stderr=theirs) as run:
         os.close(theirs)
         with suppress(OSError):  # how a terminal says that the other side has gone

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from revoca.config.files import read_config
+from revoca.config.files import overridden, read_config
 from revoca.config.study import Study, load_study
 from revoca.corpora.inputs import Corpus, Inputs, choose, open_corpora
 from revoca.corpora.samples import some
@@ -26,10 +26,18 @@ from revoca.studies.scorecard.notes import on_settings
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("config", type=Path, help="the study's config file")
+    parser.add_argument(
+        "--config",
+        dest="changes",
+        nargs="+",
+        default=[],
+        metavar="KEY=VALUE",
+        help="override settings, as in `run`",
+    )
 
 
 def main(options: Namespace) -> int:
-    return 0 if check(load_study(read_config(options.config))) else 1
+    return 0 if check(load_study(overridden(read_config(options.config), options.changes))) else 1
 
 
 def check(study: Study) -> bool:
@@ -91,7 +99,7 @@ def _describe_list(choice: Mapping[str, Any]) -> str:
 
 def _describe(name: str, corpus: Corpus, inputs: Inputs | None) -> Iterator[str]:
     if not corpus.survey:
-        yield f"{name}: synthetic {corpus.kind}, {len(corpus.eligible)} subjects, yet to be written"
+        yield f"{name}: synthetic {corpus.kind}, {len(corpus.eligible)} subjects, which the run will make up"
         return
     listing = corpus.survey.listing
     kind = {"face": "pictures", "voice": "recordings"}.get(corpus.kind, f"vectors of length {listing.length}")

@@ -1,7 +1,7 @@
 """A config file, as YAML."""
 
 import re
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -72,6 +72,25 @@ def read_config(path: Path) -> dict[str, Any]:
     if not isinstance(settings, dict):
         raise InputError(f"{path} should hold `key: value` lines")
     return settings
+
+
+def overridden(settings: dict[str, Any], assignments: Iterable[str]) -> dict[str, Any]:
+    """The settings with each KEY=VALUE merged in, group by group, as Snakemake's `--config` does."""
+    for assignment in assignments:
+        key, equals, value = assignment.partition("=")
+        if not (equals and key.isidentifier()):
+            raise InputError(f"--config takes KEY=VALUE, not {assignment!r}")
+        try:
+            settings = _merged(settings, yaml.load(f"{key}: {value}", _Loader))
+        except yaml.YAMLError:
+            raise InputError(f"--config {assignment}: the value is not valid YAML") from None
+    return settings
+
+
+def _merged(old: Any, new: Any) -> Any:
+    if isinstance(old, dict) and isinstance(new, dict):
+        return old | {key: _merged(old.get(key), value) for key, value in new.items()}
+    return new
 
 
 def read_setting(kind: type[Group], text: str, option: str) -> Group:

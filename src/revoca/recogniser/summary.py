@@ -25,6 +25,10 @@ def summarise(system: FittedSystem) -> str:
             "build on more subjects" if policy else "only the scheme's options, such as `bits`, change it"
         )
         lines.append(f"Warning: the measured FMR is over three times what was asked for; {remedy}.")
+    if all(row["fnmr"]["value"] > 0.5 for row in measured["rates"]):
+        lines.append(
+            "Warning: most genuine attempts are refused; try a pretrained `extractor`, or a higher `fmr`."
+        )
     return "\n".join(lines)
 
 

@@ -77,7 +77,8 @@ def _verdicts(summary: pd.DataFrame) -> Iterator[str]:
         ]
         text = f"On {listed(modalities.split('+'))}, "
         text += (
-            f"no other scheme is both more accurate and harder to invert than {listed(named)}."
+            f"no other scheme is both more accurate and harder to invert than {listed(named)}. The cosine is "
+            "that of an attacker's reconstruction with the true features, so lower is better for both."
             if named
             else ""
         )
