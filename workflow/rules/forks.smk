@@ -1,6 +1,7 @@
 # Snakemake starts a new Python for each script. Where that would be its own Python, revoca's scripts are forked.
 import os
 import sys
+from functools import partial
 
 from snakemake.benchmark import benchmarked
 from snakemake.script import PythonScript
@@ -15,7 +16,9 @@ def fork_scripts(start_anew):
         apart = job.conda_env or job.container_img or job.env_modules or os.environ.get("REVOCA_NO_FORK")
         if apart or not job.is_local or Path(job.local_path).resolve().parent != scripts:
             return start_anew(job, fname, edit)
-        FORKS.run(fname, {"TMPDIR": job.resources.tmpdir}, lambda pid: benchmarked(pid, job.bench_record))
+        # A benchmark looks twice a second, which is costly, until it has looked `interval` times.
+        watch = partial(benchmarked, benchmark_record=job.bench_record, interval=4)
+        FORKS.run(fname, {"TMPDIR": job.resources.tmpdir}, watch)
 
     PythonScript.execute_script = execute_script
 

@@ -85,7 +85,7 @@ def running(snakemake: Any) -> Iterator[Job]:
     except Exception:
         log.exception("%s failed", job.name)
         sys.exit(1)
-    # Snakemake's benchmark polls, and can miss the last half minute and the peak.
+    # Snakemake's benchmark polls, and can miss the end of a job and its peak.
     usage = resource.getrusage(resource.RUSAGE_SELF)
     seconds, declared = usage.ru_utime + usage.ru_stime, snakemake.resources.get("mem_mb")
     logging.warning("done: %.1f s of CPU, %.0f MB at most, of %s declared", seconds, _peak_mb(), declared)
