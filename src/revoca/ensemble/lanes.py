@@ -12,8 +12,10 @@ from functools import reduce
 from typing import Any
 
 from llvmlite import ir
-from numba import types
-from numba.extending import intrinsic, models, register_model
+from numba import extending, types
+from numba.extending import models, register_model
+
+intrinsic: Any = extending.intrinsic  # its own type does not know that callers leave out an argument
 
 _WIDTH, _PARTS = 16, 7  # LLVM takes a vector apart unless its width is a power of two
 LANES = _WIDTH * _PARTS  # two of these cover GA 3's usual population

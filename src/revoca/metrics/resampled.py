@@ -38,7 +38,7 @@ def _rates(
 ) -> np.ndarray:
     thresholds = np.union1d(corners(turns), [threshold])
     steps = np.searchsorted(thresholds, scores, side="right").astype(np.int32) - 1
-    fixed = np.searchsorted(thresholds, threshold)
+    fixed = int(np.searchsorted(thresholds, threshold))
     impostors = int(np.count_nonzero(probe != reference))
     targets = np.array([*FMRS.values()])
 
@@ -100,8 +100,8 @@ def _points(below: np.ndarray, fixed: int, targets: np.ndarray) -> np.ndarray:
             while fmr[at] > targets[target] + 1e-15:
                 at += 1
             chosen[5 + target] = at
-        for point, at in enumerate(chosen):
-            points[0, lane, point], points[1, lane, point] = fmr[at], fnmr[at]
+        for point, place in enumerate(chosen):
+            points[0, lane, point], points[1, lane, point] = fmr[place], fnmr[place]
     return points
 
 
