@@ -18,6 +18,8 @@ import time
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
+from pairs import PAIRS, spread
 from usage import usage
 
 SNAKEFILE = Path(__file__).parents[1] / "Snakefile"
@@ -52,7 +54,7 @@ def growth(folder, *arguments):
         (folder / "config.json").write_text(json.dumps(config))
         run(folder, 1, *arguments, "--configfile", folder / "config.json")
         tables.append(usage(folder / "results" / str(subjects)))
-    compare(*tables, "100", "1,000")
+    return tables
 
 
 def trial_list(folder, *arguments):
@@ -93,29 +95,40 @@ def trial_list(folder, *arguments):
         before = sum(os.times()[2:4])
         run(folder, 1, *arguments, "--configfile", folder / "config.json")
         tables.append(usage(folder / "results" / str(trials)))
-        print(
-            f"{len(pairs):,} trials: {sum(os.times()[2:4]) - before:.0f} s of CPU, with Snakemake's own",
-            flush=True,
-        )
-    compare(*tables, "a tenth", "the whole")
+        tables[-1].loc["the whole run"] = tables[-1].max()
+        tables[-1].loc["the whole run", "seconds"] = sum(os.times()[2:4]) - before  # with Snakemake's own
+        print(f"{len(pairs):,} trials", file=sys.stderr)
+    return tables
 
 
-def compare(small, large, first, second):
-    print(
-        f"| Rule | CPU at {first} (s) | at {second} (s) | Growth | Memory at {first} (MB) | at {second} "
-        "(MB) | Declared (MB) |"
-    )
+def compare(pairs):
+    small, large = (pd.concat(side).groupby("rule").median() for side in zip(*pairs, strict=True))
+    print("| Rule | CPU, small (s) | Large | Growth | Memory, small (MB) | Large | Declared |")
     print("|---|--:|--:|--:|--:|--:|--:|")
-    for rule, (_, seconds, megabytes, declared) in large.iterrows():
-        times = f"{small.seconds[rule]:.1f} | {seconds:.1f} | {seconds / small.seconds[rule]:.0f}"
+    for rule, (_, seconds, megabytes, declared) in large.sort_values("seconds")[::-1].iterrows():
+        ratios = [second.seconds[rule] / max(first.seconds[rule], 0.1) for first, second in pairs]
+        times = f"{small.seconds[rule]:.1f} | {seconds:.1f} | {spread(ratios)}"
         print(f"| `{rule}` | {times} | {small.megabytes[rule]:.0f} | {megabytes:.0f} | {declared:.0f} |")
 
 
-def speed_up(folder, *arguments):
-    one, two = (run(folder / str(cores), cores, *arguments) for cores in (1, 2))
-    print(f"One core {one:.0f} s, two cores {two:.0f} s: {one / two:.2f} times as fast")
+def one_core_and_two(folder, *arguments):
+    return [run(folder / str(cores), cores, *arguments) for cores in (1, 2)]
+
+
+def speed_up(pairs):
+    one, two = np.median(pairs, axis=0)
+    print(f"One core {one:.0f} s, two cores {two:.0f} s: {spread([a / b for a, b in pairs])} times as fast")
+
+
+def in_scratch(measure, arguments):
+    with tempfile.TemporaryDirectory() as scratch:
+        return measure(Path(scratch), *arguments)
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch:
-        {"subjects": growth, "list": trial_list, "cores": speed_up}[sys.argv[1]](Path(scratch), *sys.argv[2:])
+    measure, report = {
+        "subjects": (growth, compare),
+        "list": (trial_list, compare),
+        "cores": (one_core_and_two, speed_up),
+    }[sys.argv[1]]
+    report([in_scratch(measure, sys.argv[2:]) for _ in range(PAIRS)])
