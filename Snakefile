@@ -33,6 +33,11 @@ include: "workflow/rules/recogniser.smk"
 include: "workflow/rules/prepare.smk"
 
 
+onstart:
+    set_earlier_results_aside()
+    lift_idle_rate_limit()
+
+
 rule all:
     default_target: True
     input:

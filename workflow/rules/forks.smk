@@ -23,6 +23,13 @@ def fork_scripts(start_anew):
     PythonScript.execute_script = execute_script
 
 
+def lift_idle_rate_limit():
+    """Snakemake's default of 100 jobs a second never binds here, but leaves a timer ticking for each finished job."""
+    limit = workflow.scheduling_settings.max_jobs_per_timespan
+    if workflow.local_exec and limit and (limit.max_jobs, limit.timespan) == (100, 1):
+        workflow.scheduler.job_rate_limiter = None
+
+
 if sys.platform == "linux" and workflow.is_main_process:
     FORKS.close()  # those of an earlier run in this process have its folder, its variables and its code
     fork_scripts(PythonScript.execute_script)

@@ -15,10 +15,6 @@ CODE = {
 }
 
 
-onstart:
-    set_earlier_results_aside()
-
-
 rule record_versions:
     """Ask an environment what it holds. Without conda, that is the one Snakemake runs in."""
     output:
