@@ -240,7 +240,9 @@ def _sorted(scores: ArrayLike, kind: str) -> np.ndarray:
         raise ValueError(
             f"the {kind} scores must be one matcher's, not of shape {scores.shape}; pass one column"
         )
-    scores = np.sort(scores[~masked] if masked.any() else scores, axis=None)
+    scores = scores[~masked] if masked.any() else scores.ravel()
+    if not (scores[:-1] <= scores[1:]).all():  # one rate hands its sorted scores on to the next
+        scores = np.sort(scores)
     if not scores.size:
         raise ValueError(f"there are no {kind} scores")
     if not np.isfinite(scores[[0, -1]]).all():
