@@ -11,7 +11,8 @@ from scipy import stats
 from sklearn.exceptions import NotFittedError
 
 from revoca.ensemble.cubes import labelled_rows
-from revoca.evaluation.matcher import renumber, score_pairs, under_keys
+from revoca.evaluation.matcher import under_keys
+from revoca.evaluation.pairs import Pairs, renumber
 from revoca.io.storage import read_arrays, write_arrays
 from revoca.protection import BioConvolving, BioHashing, IoMGRP, Key, Scheme, SchemeProtector, Whitened
 from revoca.protection.population import Population
@@ -155,7 +156,7 @@ def test_blocks_give_the_scores_of_the_whole_matrix(block):
     rng = np.random.default_rng(0)
     matrix, (left, right) = rng.standard_normal((30, 30)), rng.integers(30, size=(2, 400))
     np.testing.assert_allclose(
-        score_pairs(lambda a, b: matrix[np.ix_(a, b)], left, right, block), matrix[left, right], atol=1e-12
+        Pairs(left, right, block).score(lambda a, b: matrix[np.ix_(a, b)]), matrix[left, right], atol=1e-12
     )
 
 

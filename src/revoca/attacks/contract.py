@@ -86,7 +86,7 @@ class Attack:
     --------
     >>> class BestStranger(Attack):
     ...     def applies(self, protector):
-    ...         return protector.output == "score"
+    ...         return not protector.decides
     ...     def run(self, stolen, known, rng):
     ...         first = stolen[0]
     ...         scores = first.protector.match(known, [first.record], first.key)

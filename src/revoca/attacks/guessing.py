@@ -11,7 +11,7 @@ from revoca.attacks.regression import regress
 from revoca.attacks.replica import is_readable
 from revoca.attacks.search import evolve
 from revoca.attacks.unsealing import Unsealer
-from revoca.evaluation.matcher import score_pairs
+from revoca.evaluation.pairs import Pairs
 from revoca.protection import Protector, SchemeProtector, Sealed
 
 _BATCH = 512
@@ -104,13 +104,13 @@ class Climb(Attack):
         self.guesses, self.calls, self.records = guesses, calls, records
 
     def applies(self, protector: Protector) -> bool:
-        return protector.output == "score" or _tells_nearness(protector)
+        return not protector.decides or _tells_nearness(protector)
 
     def run_all(
         self, people: Sequence[Sequence[Stolen]], prior: Prior, rng: np.random.Generator
     ) -> list[Search]:
         protector = people[0][0].protector
-        brief = isinstance(protector, SchemeProtector) or protector.output == "decision"
+        brief = isinstance(protector, SchemeProtector) or protector.decides
         probes = max(self.guesses, 0 if brief else self.calls // self.records)
         starts = regress(people, prior) if is_readable(protector) else [prior.mean] * len(people)
         found = []
@@ -158,8 +158,8 @@ def match_pairs(
         return _nearness([stolen[columns[0]]], probes[rows]).reshape(-1, 1)
 
     if near and _tells_nearness(protector):
-        return score_pairs(nearness, left, right, 1)
-    return score_pairs(match, left, right, _RECORDS_AT_A_TIME if protector.output == "score" else 1)
+        return Pairs(left, right, 1).score(nearness)
+    return Pairs.to_match(protector, left, right, _RECORDS_AT_A_TIME).score(match)
 
 
 def _tells_nearness(protector: Protector) -> bool:

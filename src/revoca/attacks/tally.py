@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from revoca.evaluation.matcher import renumber
+from revoca.evaluation.pairs import renumber
 from revoca.metrics.intervals import Bootstrap, Estimate, interval
 from revoca.protocol.trials import Trials
 

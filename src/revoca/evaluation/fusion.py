@@ -6,10 +6,12 @@ from dataclasses import replace
 import numpy as np
 
 from revoca.config.fusion import Optimisers
+from revoca.evaluation.dataset import Dataset
 from revoca.evaluation.runs import Run, Runs
 from revoca.fusion.fitted import Fitted
 from revoca.fusion.training import Training
 from revoca.names import OPTIMISERS
+from revoca.protection.protector import Protector
 from revoca.protocol.trials import Trials
 from revoca.seeds import derive_seed
 
@@ -44,6 +46,11 @@ def fuse(parts: Sequence[Runs], normalisation: str = "tanh") -> Runs:
         fusion = fit_fusion(run.dev, normalisation=normalisation)
         runs.append(Run(*(trials.scored(fusion.fuse(trials.scores)) if trials else trials for trials in run)))
     return replace(parts[0], make=runs.__getitem__)
+
+
+def recorded(protector: Protector, datasets: Sequence[Dataset], joined: Dataset | None) -> list[Dataset]:
+    """Return the datasets that have records of their own. Decisions cannot be fused, so then `joined` has."""
+    return [*datasets, joined] if joined and protector.decides else list(datasets)
 
 
 def fusion_seed(seed: int, scores: str) -> int:

@@ -1,6 +1,6 @@
 """A protector, fitted and under a key, and the scores that it gives to a group's trials."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import count, islice
@@ -9,17 +9,17 @@ import numpy as np
 from sklearn.base import clone
 
 from revoca.evaluation.dataset import Dataset
+from revoca.evaluation.pairs import Pairs, in_blocks, renumber
 from revoca.names import ORIGINAL
 from revoca.protection.adapter import SchemeProtector
 from revoca.protection.identity import Identity
 from revoca.protection.keys import Key
 from revoca.protection.protector import Protector, Record
-from revoca.protection.scheme import Scheme
 from revoca.protocol.groups import Group
 from revoca.seeds import derive_seed
 
-_RECORDS_AT_A_TIME = 128
-_ROWS_AT_A_TIME, _VALUES_HELD = 256, 2**21  # that a scheme protects; and of its references' templates
+_ROWS_AT_A_TIME = 256  # that a scheme protects
+_VALUES_HELD, _FEWEST_HELD = 2**21, 128  # of the references' templates: in values, and in references
 _FEW_KEYS = 1e6  # below this, two keys may well give the same templates
 _REDRAWS = 100
 _USER_KEYS = 32  # no multiple of 3, or a split's third of the subjects would use few of them
@@ -40,17 +40,7 @@ class Matcher:
 
     def score(self, features: np.ndarray, group: Group) -> np.ndarray:
         """Return each trial's score; 1 or 0 for a decision. All share the key, as if it were stolen."""
-        if type(self.protector) is SchemeProtector:
-            return _score_templates(self.protector.under(self.key), features, group)
-        rng = self.key.derive("enrolments").stream()
-
-        def compare(rows: np.ndarray, references: np.ndarray) -> np.ndarray:
-            people = [features[group.references[reference]] for reference in references]
-            return self.protector.match(
-                features[rows], self.protector.enrol_all(people, self.key, rng), self.key
-            )
-
-        return score_pairs(compare, group.trials.row, group.trials.record, self._block)
+        return score_under_keys([self], features, group)[0]
 
     def score_per_user(self, features: np.ndarray, group: Group) -> np.ndarray:
         """Return the same where every impostor probes under another key than the record's.
@@ -63,25 +53,20 @@ class Matcher:
         enrolled_under, probed_under = trials.reference % _USER_KEYS, trials.probe % _USER_KEYS
         probed_under[(probed_under == enrolled_under) & ~trials.genuine] = _USER_KEYS
         records: dict[int, Record] = {}
-        for number, at in _by_value(enrolled_under):
+        for at in in_blocks(enrolled_under, 1):
             references = renumber(trials.record[at])[0].tolist()
             people = [features[group.references[reference]] for reference in references]
-            enrolled = self.protector.enrol_all(people, self.key.derive("user", number), rng)
+            enrolled = self.protector.enrol_all(people, self.key.derive("user", enrolled_under[at[0]]), rng)
             records.update(zip(references, enrolled, strict=True))
 
         def compare(key: Key, rows: np.ndarray, references: np.ndarray) -> np.ndarray:
             return self.protector.match(features[rows], [records[r] for r in references.tolist()], key)
 
         scores = np.empty(len(trials))
-        for number, at in reversed(_by_value(probed_under)):  # a protector remembers its last few keys
-            keyed = partial(compare, self.key.derive("user", number))
-            scores[at] = score_pairs(keyed, trials.row[at], trials.record[at], self._block)
+        for at in reversed(in_blocks(probed_under, 1)):  # a protector remembers its last few keys
+            keyed = partial(compare, self.key.derive("user", probed_under[at[0]]))
+            scores[at] = Pairs.to_match(self.protector, trials.row[at], trials.record[at]).score(keyed)
         return scores
-
-    @property
-    def _block(self) -> int:
-        """A decision costs too much to make for pairs that no trial asks for."""
-        return _RECORDS_AT_A_TIME if self.protector.output == "score" else 1
 
 
 def fit_matchers(
@@ -115,66 +100,45 @@ def with_thresholds(matchers: list[list[Matcher]], thresholds: np.ndarray) -> li
     ]
 
 
-def _score_templates(scheme: Scheme, features: np.ndarray, group: Group) -> np.ndarray:
-    """Return what a `SchemeProtector` would, but protect a sample once, however many trials it is in."""
+def score_under_keys(matchers: Sequence[Matcher], features: np.ndarray, group: Group) -> np.ndarray:
+    """Return the `score` (keys, trials) of one protector's matchers.
+
+    A scheme gives what `enrol` and `match` would. But it protects a sample once, however many trials that is
+    in, and the trials are sorted into blocks once for all keys.
+    """
+    if type(protector := matchers[0].protector) is not SchemeProtector:
+        return np.array([_enrol_and_match(matcher, features, group) for matcher in matchers])
     vectors, reference_rows = group.with_references(features)
-    sides, scores = (
-        np.array([group.trials.row, reference_rows[group.trials.record]]),
-        np.empty(len(group.trials)),
-    )
+    sides = np.array([group.trials.row, reference_rows[group.trials.record]])
+    scores = np.empty((len(matchers), len(group.trials)))
 
-    def protect(rows: np.ndarray) -> np.ndarray:
-        parts = np.split(rows, range(_ROWS_AT_A_TIME, len(rows), _ROWS_AT_A_TIME))
-        return np.concatenate(
-            [scheme.protect(vectors[part].astype(np.float64, copy=False)) for part in parts]
+    def protect(key: Key, rows: np.ndarray) -> np.ndarray:
+        scheme, parts = (
+            protector.under(key),
+            np.split(rows, range(_ROWS_AT_A_TIME, len(rows), _ROWS_AT_A_TIME)),
         )
+        return np.concatenate([scheme.protect(vectors[part].astype(float, copy=False)) for part in parts])
 
-    def compare(templates: np.ndarray, probes: np.ndarray, references: np.ndarray) -> np.ndarray:
-        return scheme.compare(templates[probes], templates[references])
+    def compare(key: Key, templates: np.ndarray, probes: np.ndarray, references: np.ndarray) -> np.ndarray:
+        return protector.under(key).compare(templates[probes], templates[references])
 
-    held = max(_RECORDS_AT_A_TIME, _VALUES_HELD // protect(reference_rows[:1]).size) if len(scores) else 1
-    for at in _in_blocks(sides[1], held):
+    width = protect(matchers[0].key, reference_rows[:1]).size if scores.size else 1
+    for at in in_blocks(sides[1], max(_FEWEST_HELD, _VALUES_HELD // width)):
         rows, positions = renumber(sides[:, at].ravel())
-        scores[at] = score_pairs(partial(compare, protect(rows)), positions[: len(at)], positions[len(at) :])
+        pairs = Pairs(positions[: len(at)], positions[len(at) :])
+        for matcher, keyed in zip(matchers, scores, strict=True):
+            keyed[at] = pairs.score(partial(compare, matcher.key, protect(matcher.key, rows)))
     return scores
 
 
-def _by_value(values: np.ndarray) -> list[tuple[int, np.ndarray]]:
-    """Return each distinct value with the positions that have it."""
-    order = np.argsort(values, kind="stable")
-    distinct, starts = np.unique(values[order], return_index=True)
-    return list(zip(distinct.tolist(), np.split(order, starts[1:]), strict=False))
+def _enrol_and_match(matcher: Matcher, features: np.ndarray, group: Group) -> np.ndarray:
+    protector, key, rng = matcher.protector, matcher.key, matcher.key.derive("enrolments").stream()
 
+    def compare(rows: np.ndarray, references: np.ndarray) -> np.ndarray:
+        people = [features[group.references[reference]] for reference in references]
+        return protector.match(features[rows], protector.enrol_all(people, key, rng), key)
 
-def _in_blocks(values: np.ndarray, size: int) -> list[np.ndarray]:
-    """Return the positions of the lowest `size` distinct values, then those of the next, and so on."""
-    order = np.argsort(values, kind="stable")
-    starts = np.flatnonzero(np.diff(values[order])) + 1
-    return np.split(order, starts[size - 1 :: size]) if len(values) else []
-
-
-def score_pairs(
-    compare: Callable[[np.ndarray, np.ndarray], np.ndarray],
-    left: np.ndarray,
-    right: np.ndarray,
-    block: int = _RECORDS_AT_A_TIME,
-) -> np.ndarray:
-    """Return the score of each pair of positions, from ``compare(some of left, some of right)``, a matrix."""
-    scores = np.empty(len(left))
-    for pairs in _in_blocks(right, block):
-        (rows, at_row), (columns, at_column) = renumber(left[pairs]), renumber(right[pairs])
-        scores[pairs] = np.asarray(compare(rows, columns))[at_row, at_column]
-    return scores.round(12)  # templates with few levels tie, and rounding noise must not put them in an order
-
-
-def renumber(positions: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """``np.unique(positions, return_inverse=True)``, without a sort where the positions lie close."""
-    if not len(positions) or np.ptp(positions) > 8 * len(positions):
-        return np.unique(positions, return_inverse=True)
-    lowest = positions.min()
-    offsets = np.subtract(positions, lowest, dtype=np.intp)
-    present = np.bincount(offsets) > 0
-    return np.flatnonzero(present) + lowest, (np.cumsum(present) - 1)[offsets]
+    return Pairs.to_match(protector, group.trials.row, group.trials.record).score(compare)
 
 
 def under_keys(protector: Protector, master: Key, keys: int) -> list[Matcher]:

@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from revoca.evaluation.dataset import Dataset
-from revoca.evaluation.matcher import Matcher
+from revoca.evaluation.matcher import Matcher, score_under_keys
 from revoca.evaluation.rates import Outcomes
 from revoca.metrics.rates import resolvable, threshold_at_fmr
 from revoca.protocol.groups import Group
@@ -109,7 +109,7 @@ def score(
     With `per_user`, impostors probe under keys of their own. That spans many keys already, so a split has
     one run. With `searches`, the dataset's open-set searches are scored too.
     """
-    decides, runs = matchers[0][0].protector.output == "decision", []
+    decides, runs = matchers[0][0].protector.decides, []
     for split, (protocol, features) in enumerate(zip(dataset.protocols, dataset.features, strict=True)):
         if decides:
             groups = [_NO_TRIALS, _few_impostors(protocol.eval) if per_user else protocol.eval, _NO_TRIALS]
@@ -117,8 +117,11 @@ def score(
             groups = [protocol.dev, protocol.eval, dataset.searches[split].group if searches else _NO_TRIALS]
         everything = groups[0].join(groups[1]).join(groups[2])
         ends = np.cumsum([len(group.trials) for group in groups[:-1]])
-        for matcher in matchers[split][:1] if per_user else matchers[split]:
-            scores = (matcher.score_per_user if per_user else matcher.score)(features, everything)
+        if per_user:
+            by_key = matchers[split][0].score_per_user(features, everything)[None]
+        else:
+            by_key = score_under_keys(matchers[split], features, everything)
+        for scores in by_key:
             parts = zip(groups, np.split(scores, ends), strict=True)
             runs.append(Run(*(group.trials.scored(part) for group, part in parts)))
     splits = len(dataset.protocols)

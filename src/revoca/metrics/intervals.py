@@ -82,11 +82,12 @@ class Bootstrap:
         splits: int = 1,
         keys: int = 1,
     ) -> None:
-        self.counts = np.zeros((1 + resamples, subjects.max() + 1), np.uint8)
-        self.counts[0, subjects] = 1
-        for row in self.counts[1:]:
+        counts = np.zeros((1 + resamples, subjects.max() + 1), np.uint8)
+        counts[0, subjects] = 1
+        for row in counts[1:]:
             chosen = subjects[rng.integers(len(subjects), size=len(subjects))]
             row[:] = np.bincount(chosen, minlength=len(row))
+        self.counts = np.asfortranarray(counts)  # it is read subject by subject
         # Drawing one key fewer than there are undoes the bootstrap's narrowness on few values.
         drawn = rng.multinomial(max(1, keys - 1), np.full(keys, 1 / keys), (resamples, splits))
         self._runs = np.vstack([np.ones(splits * keys), drawn.reshape(resamples, splits * keys)]).T

@@ -73,13 +73,16 @@ class MLPHash(Scheme):
     def protect(self, X: np.ndarray) -> np.ndarray:
         signal = X - self.mean_
         for weights in self.weights_:
-            signal = np.maximum(signal @ weights, 0)
+            signal = signal @ weights
+            np.maximum(signal, 0, out=signal)
         return (signal > signal.mean(axis=1, keepdims=True)).astype(float)
 
     def compare(self, probes: np.ndarray, references: np.ndarray) -> np.ndarray:
         """Return the share of bits that agree: one less the Hamming distance."""
         first, second = (bits.astype(np.float32) - 0.5 for bits in self._template_arrays(probes, references))
-        return 0.5 + (first @ second.T).astype(float) / (first.shape[1] / 2)  # sums of quarters are exact
+        return 0.5 + np.divide(
+            first @ second.T, first.shape[1] / 2, dtype=float
+        )  # sums of quarters are exact
 
     def encoded_width(self, features: int) -> int:
         return self.bits or features

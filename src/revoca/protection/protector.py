@@ -40,6 +40,11 @@ class Protector(Learned, BaseEstimator):
 
     output: ClassVar[Literal["score", "decision"]] = "score"
 
+    @property
+    def decides(self) -> bool:
+        """Whether it accepts and refuses by itself, and so has no scores, and needs no threshold."""
+        return self.output == "decision"
+
     def check_options(self) -> None:
         """Raise ValueError for a bad option. The workflow calls it before any job."""
 

@@ -57,8 +57,7 @@ def check_protector(protector: Protector, *, features: int = 256) -> None:
         "match must give finite values of shape (probes, records)",
     )
     require(np.allclose(alone, scores[1:]), "a match must not depend on other probes, or on earlier calls")
-    decides = protector.output == "decision"
-    require(not decides or set(scores.flat) <= {0, 1}, "a decision must be True or False")
+    require(not protector.decides or set(scores.flat) <= {0, 1}, "a decision must be True or False")
     require(scores.diagonal().mean() > scores.mean(), "a record must match its owner better than another")
 
     restored = clone(protector).restore(fitted.learned())

@@ -80,7 +80,7 @@ class Blueprint:
     @property
     def decides(self) -> bool:
         """Whether a record opens or does not, with no score."""
-        return any(build_protector(spec, 0).output == "decision" for spec in self.transforms.values())
+        return any(build_protector(spec, 0).decides for spec in self.transforms.values())
 
 
 def _spec(study: Study, name: str) -> dict[str, Any]:

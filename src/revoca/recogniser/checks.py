@@ -23,7 +23,7 @@ def check_values(system: FittedSystem, key: Key) -> dict[str, np.ndarray]:
     arrays, rng = dict(_plug_in_features(system)), key.derive("check").stream()
     for channel in system.channels:
         protector = system.protectors[channel.name]
-        count = _PROBES if protector.output == "score" else 1
+        count = 1 if protector.decides else _PROBES
         scale = max(getattr(system.gates[name], "largest_", 3) for name in channel.modalities) / 3
         probes = rng.standard_normal((count, sum(system.lengths[name] for name in channel.modalities)))
         probes = system.learned[channel.name].get("population.mean_", 0) + probes * scale

@@ -20,6 +20,7 @@ from revoca.config.privacy import Privacy
 from revoca.config.protocol import ProtocolSettings
 from revoca.errors import InputError
 from revoca.evaluation.dataset import Dataset
+from revoca.evaluation.fusion import recorded
 from revoca.evaluation.matcher import Matcher, fit_matchers, with_thresholds
 from revoca.evaluation.rates import Outcomes, error_rates
 from revoca.evaluation.runs import score
@@ -105,10 +106,8 @@ def audit_modalities(
     seed: int,
 ) -> Audit:
     """Return the `audit` of each modality; and of the `joined` ones, if they make one record."""
-    if joined and all(protector.output == "decision" for protector in protectors.values()):
-        datasets = [*datasets, joined]
     audits = []
-    for dataset in datasets:
+    for dataset in recorded(next(iter(protectors.values())), datasets, joined):
         audits.append(audit(protectors, dataset, attacks, settings, protocol, seed))
         gc.collect()  # a prior and what it remembers refer to each other, and hold hundreds of megabytes
     return Audit(
@@ -148,7 +147,7 @@ def audit(
     linked = linked_keys(protocol.keys, len(dataset.protocols))
     matchers = _matchers(protectors, dataset, max(keys, 1 + int(np.max(linked))), seed)
     protector, honest = matchers[0][0].protector, None
-    if protector.output == "score":
+    if not protector.decides:
         used = [keyed[:keys] for keyed in matchers]  # the keys that only link need no threshold
         honest = score(used, dataset).decide(protocol.fmr)
         for keyed, ready in zip(matchers, with_thresholds(used, honest.thresholds), strict=True):
@@ -245,7 +244,7 @@ def _judges(
     share = max(2, len(range(split, settings.targets, len(dataset.protocols))))
     few = judge(Targets.few(dataset, split, share))
     # A decision costs too much to make for hundreds of records.
-    many = judge(Targets.many(dataset, split)) if keyed[0].protector.output == "score" else few
+    many = few if keyed[0].protector.decides else judge(Targets.many(dataset, split))
     # Few records open to a rare chance, so it is measured on more people than are attacked.
     return few, many, judge(Targets.few(dataset, split, _MORE_MEASURED * share))
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,7 +11,8 @@ from revoca.attacks.guessing import match_pairs
 from revoca.attacks.inverse import nearest
 from revoca.attacks.prior import Prior
 from revoca.attacks.replica import Replica
-from revoca.evaluation.matcher import Matcher, score_pairs
+from revoca.evaluation.matcher import Matcher
+from revoca.evaluation.pairs import Pairs
 from revoca.protocol.trials import Trials
 from revoca.studies.privacy.targets import Targets
 
@@ -108,7 +108,7 @@ class Judge:
             return attack.link(old, new, self.prior, rng)
 
         trials = self.targets.trials
-        return trials.scored(score_pairs(compare, trials.record, trials.row))
+        return trials.scored(Pairs(trials.record, trials.row).score(compare))
 
     def chances(self, attack: Attack, rng: np.random.Generator) -> list[tuple[int, Chances]]:
         """Return each reference's subject, with the attack's estimate of a guess's chance, if any."""
@@ -132,15 +132,14 @@ class Judge:
         If none does, the search gave up short of what the records allow, and its cosine proves little.
         Where a record holds more than its score can show, only a candidate that is near the truth counts.
         """
-        if self._holds_more:
+        if self.prior.remember(Judge, self._holds_more):
             return self._cosines(candidates, self.targets.vectors, owners) >= _NEAR
         scores = sum(_scores(candidates, self.stolen[key], owners) for key in keys)
         return np.max(scores, axis=0) >= sum(self._near_scores(key) for key in keys) - 1e-9
 
-    @cached_property
     def _holds_more(self) -> bool:
         replica = Replica(self.stolen[0][:1], self.prior)
-        return replica.protector.output == "score" and (replica.scrambles or replica.fixes_features)
+        return not replica.protector.decides and (replica.scrambles or replica.fixes_features)
 
     def _near_scores(self, key: int) -> np.ndarray:
         """Return for each reference the usual score of a probe near it, and at least the threshold."""

@@ -9,7 +9,7 @@ import pandas as pd
 
 from revoca.config.protocol import ProtocolSettings
 from revoca.evaluation.dataset import Dataset
-from revoca.evaluation.fusion import fuse
+from revoca.evaluation.fusion import fuse, recorded
 from revoca.evaluation.matcher import Matcher, fit_matchers
 from revoca.evaluation.rates import Outcomes, error_rates
 from revoca.evaluation.runs import Runs, score
@@ -93,13 +93,14 @@ def measure(
     Scores are fused across modalities. A protector that decides gets the modalities side by side instead.
     """
     measured, parts, sizes, times = Measured(), [], [], {}
-    fuses = protector.output == "score"
+    stored = recorded(protector, datasets, joined)
+    fuses = stored[-1] is not joined
     keys = 1 if name == ORIGINAL else settings.protocol.keys
     failed = {dataset.modality: accuracy.failure_to_acquire(dataset) for dataset in datasets}
     if joined:
         failed[joined.modality] = _joined_failures(datasets, joined)
 
-    for dataset in [*datasets, joined] if joined and not fuses else datasets:
+    for dataset in stored:
         matchers = fit_matchers(name, protector, dataset, keys=keys, seed=settings.seed)
         runs = _by_keys(name, matchers, dataset)
         sizes.append(costs.record_size(matchers[0][0], dataset))
