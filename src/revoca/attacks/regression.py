@@ -5,7 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-from scipy.linalg import block_diag, cho_factor, cho_solve
+from scipy.linalg import block_diag, cho_factor, cho_solve, solve_triangular
 
 from revoca.attacks.contract import Attack, Budgeted, LinkAttack, Stolen
 from revoca.attacks.prior import Prior, unit_rows
@@ -188,14 +188,15 @@ class _Variates(NamedTuple):
 
 def _variates(replica: Replica) -> _Variates:
     prior, found = replica.prior, LinearInverse.of(replica).recalled[: replica.prior.lessons]
-    variances, axes = np.linalg.eigh((found.T @ found).astype(float) / len(found))
-    onto = axes / np.sqrt(variances.clip(0) + 0.1 * variances.mean() + 1e-30)
+    covariance, identity = (found.T @ found).astype(float) / len(found), np.eye(found.shape[1])
+    root = np.linalg.cholesky(covariance + (0.1 * covariance.diagonal().mean() + 1e-30) * identity)
+    onto = solve_triangular(root, identity, lower=True, check_finite=False).T
     examples = found @ onto.astype(np.float32)
 
     def least_squares() -> np.ndarray:
         standard = (prior.examples(len(found)) - prior.mean) / prior.spread
-        solved = np.linalg.solve(standard.T @ standard + np.eye(len(onto)), standard.T)
-        return (solved / prior.spread[:, None]).astype(np.float32)
+        inverse = np.linalg.inv(standard.T @ standard + identity) / prior.spread[:, None]
+        return inverse.astype(np.float32) @ standard.T.astype(np.float32)
 
     return _Variates(examples, onto, prior.remember((_variates, len(found)), least_squares) @ examples)
 

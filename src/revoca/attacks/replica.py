@@ -149,7 +149,7 @@ class Replica:
     def _join(self, parts: Sequence[np.ndarray], summarised: bool) -> np.ndarray:
         if summarised and isinstance(self.protector, SchemeProtector):
             parts = [item.scheme.summarise(part) for item, part in zip(self.stolen, parts, strict=True)]
-        values = np.hstack(parts, dtype=float)
+        values = np.hstack(parts, dtype=float) if parts[1:] else np.asarray(parts[0], float)
         return values if np.isfinite(values).all() else np.nan_to_num(values, posinf=0, neginf=0)
 
 

@@ -139,7 +139,7 @@ class BioHashing(Scheme):
         return {"quantiles": np.array([np.mean(scaled <= cut) for cut in tuned.cuts_])}
 
     def protect(self, X: np.ndarray) -> np.ndarray:
-        return self.levels_[self._levels(self._scale(X @ self.projection_))]
+        return self.levels_.take(self._levels(self._scale(X @ self.projection_)))
 
     def invert(self, templates: np.ndarray) -> np.ndarray:
         """Return features by putting each level at the mean of its training projections."""
@@ -160,4 +160,6 @@ class BioHashing(Scheme):
         return np.array([scaled > cut for cut in self.cuts_]).sum(axis=0, dtype=np.uint8)
 
     def _scale(self, projected: np.ndarray) -> np.ndarray:
-        return np.clip((projected - self.low_) / self.span_, 0, 1)
+        scaled = projected - self.low_
+        scaled /= self.span_
+        return scaled.clip(0, 1, out=scaled)
