@@ -68,7 +68,7 @@ def test_bssr1_gives_the_reference_errors_and_the_hybrid_finds_the_optimum(share
     scores = load_scores("x", ScoreSet(format="matrices", path="bssr1", failure=-1), shared_data).scores
     trials = scores.trials
     study = experiment(trials, scores.matchers, Fusion(repeats=1, resamples=100), failure=-1)
-    alone = [study.run(task).tables["eers"][0]["eer_percent"].item() for task in study.tasks[:4]]
+    alone = [study.run(task).tables["eers"][0]["eer_percent"][0] for task in study.tasks[:4]]
     assert alone == pytest.approx([4.447, 5.803, 8.389, 4.886], abs=0.01)
     for pair in [("face-G", "finger-right"), ("face-C", "finger-left")]:
         runs = study.run(Task(pair, "tanh")).tables["searches"][0].query("method == 'ga-pso'")

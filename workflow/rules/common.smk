@@ -209,6 +209,10 @@ ARCHIVED = f"{WORK}/archived.txt"
 os.umask(0o077)
 keep_private(Path(OUT).parent, Path(OUT))
 
+# Jobs inherit these. glibc would hand each freed array back to the system, and pay again for the next one.
+os.environ.setdefault("MALLOC_MMAP_THRESHOLD_", str(2**25))
+os.environ.setdefault("MALLOC_TRIM_THRESHOLD_", str(2**26))
+
 
 wildcard_constraints:
     modality=NAME_PATTERN,

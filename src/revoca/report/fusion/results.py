@@ -60,13 +60,13 @@ class Matchers:
     def rows(self, table: str, **wanted: str) -> pd.DataFrame:
         """Return its rows of a table, under the first normalisation unless another is wanted."""
         rows = self.tables[table]
-        same_kind = (rows["method"] == SINGLE) == (len(self.matchers) == 1)
-        rows = rows[same_kind & (rows["matchers"] == "+".join(self.matchers))]
+        kept = (rows["method"].array == SINGLE) == (len(self.matchers) == 1)
+        kept &= rows["matchers"].array == "+".join(self.matchers)
         if "normalisation" in rows:
-            wanted = {"normalisation": rows["normalisation"].iloc[0]} | wanted
+            wanted = {"normalisation": rows["normalisation"].iloc[kept.argmax()]} | wanted
         for column, value in wanted.items():
-            rows = rows[rows[column] == value]
-        return rows
+            kept &= rows[column].array == value
+        return rows[kept]
 
     def eer(self, method: str = SINGLE, split: str = "test", **wanted: str) -> float:
         """Return the mean over repeats, in percent."""

@@ -37,12 +37,9 @@ class Findings:
     resampling: Resampling
     rates: dict[str, Rates] = field(default_factory=dict)
     trained: dict[str, list[float]] = field(default_factory=lambda: defaultdict(list))  # dev EER, by run
+    eers: list[tuple[str, int, str, float]] = field(default_factory=list)  # method, repeat, split, percent
     models: dict[str, Fitted] = field(default_factory=dict)
     tables: dict[str, list[pd.DataFrame]] = field(default_factory=lambda: defaultdict(list))
-
-    def add_eer(self, method: str, repeat: int, split: str, rate: float) -> None:
-        row = {"method": method, "repeat": repeat, "split": split, "eer_percent": 100 * rate}
-        self.tables["eers"].append(pd.DataFrame([row]))
 
 
 class Experiment:
@@ -80,8 +77,10 @@ class Experiment:
             self._repeat(found, alone or self.runs, repeat, columns)
         if len(task.group) == 1:
             tested = [rates[0, 0] for rates in found.rates[SINGLE].runs]
-            found.add_eer(SINGLE, 0, "all", self._eer_on_all(task.group[0], tested))
-            found.tables["eers"].insert(0, found.tables["eers"].pop())
+            found.eers.insert(0, (SINGLE, 0, "all", 100 * self._eer_on_all(task.group[0], tested)))
+        found.tables["eers"] = [
+            pd.DataFrame(found.eers, columns=["method", "repeat", "split", "eer_percent"])
+        ]
         return found
 
     def _resampling(self, runs: Runs) -> Resampling:
@@ -113,8 +112,8 @@ class Experiment:
             rates.add(Outcome(test, fused, model.threshold))
             trained = eer(genuine=model.combine(training.genuine), impostor=model.combine(training.impostor))
             found.trained[method].append(trained)
-            found.add_eer(method, repeat, "train", trained)
-            found.add_eer(method, repeat, "test", rates.runs[-1][0, 0])
+            found.eers.append((method, repeat, "train", 100 * trained))
+            found.eers.append((method, repeat, "test", 100 * rates.runs[-1][0, 0]))
             if shown:
                 found.models[method] = model
                 sides = {"genuine": fused[mated], "impostor": fused[~mated]}
