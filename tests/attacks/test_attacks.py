@@ -17,7 +17,7 @@ from revoca.protection import (
     SchemeProtector,
     Whitened,
 )
-from revoca.protection.population import Population
+from revoca.protection.base.population import Population
 
 
 def attack(scheme, length=100):

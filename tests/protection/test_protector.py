@@ -15,7 +15,7 @@ from revoca.evaluation.matcher import under_keys
 from revoca.evaluation.pairs import Pairs, renumber
 from revoca.io.storage import read_arrays, write_arrays
 from revoca.protection import BioConvolving, BioHashing, IoMGRP, Key, Scheme, SchemeProtector, Whitened
-from revoca.protection.population import Population
+from revoca.protection.base.population import Population
 from revoca.protection.registry import BUILT_IN, build_protector, is_scheme
 
 KEY, OTHER = Key(bytes(range(32))), Key(bytes(32))

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from revoca.attacks.prior import Prior
 from revoca.protection import Key, Protector, Scheme, SchemeProtector
-from revoca.protection.protector import Record
+from revoca.protection.base.protector import Record
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from typing import Any, Self, TypeVar
 
 import numpy as np
 
-from revoca.protection.population import Population, subject_means
+from revoca.protection.base.population import Population, subject_means
 
 T = TypeVar("T")
 _BLOCK = 200

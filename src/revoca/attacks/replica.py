@@ -9,7 +9,7 @@ import numpy as np
 from revoca.attacks.contract import Stolen
 from revoca.attacks.prior import Prior
 from revoca.protection import Protector, SchemeProtector, Sealed
-from revoca.protection.protector import Record
+from revoca.protection.base.protector import Record
 
 _BLOCK = 500
 _PAIRS, _LINES = 256, 32

@@ -13,7 +13,7 @@ from revoca.attacks.contract import Budgeted, Chances, LinkAttack, Search, Stole
 from revoca.attacks.folding import Folding, fold_count
 from revoca.attacks.prior import Prior, unit_rows
 from revoca.protection import Protector
-from revoca.protection.population import subject_means
+from revoca.protection.base.population import subject_means
 from revoca.protection.sealed.commitment import PATHS, Sealed, log_ratios
 
 _MOST_AXES = 512

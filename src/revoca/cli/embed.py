@@ -57,11 +57,9 @@ def embed(study: Study, name: str, folder: Path, cores: int) -> bool:
     if extractor.learns:
         print(f"{name}: passed over, as its extractor would learn from the samples that a study then tests")
         return False
-    faults = [f"{listing.root / sample.path}: {sample.fault}" for sample in survey.bad]
-    if not listing.samples or (faults and study.bad_samples == "stop"):
-        raise InputError("\n".join([*faults, "mend or remove the bad samples, or set `bad_samples: skip`"]))
 
-    samples, cache = pd.DataFrame(listing.samples), cache_folder(spec, Path("results", study.study, "work"))
+    samples = pd.DataFrame(survey.all_samples(study.bad_samples))
+    cache = cache_folder(spec, Path("results", study.study, "work"))
     acquired = acquire_table(extractor, samples, listing.root, cache, with_progress(name, cores, always=True))
     kept = samples[acquired.usable]
     labels = {f"{column}s": np.array(kept[column], str) for column in ("subject", "sample", "session")}

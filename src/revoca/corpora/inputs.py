@@ -16,7 +16,7 @@ from revoca.config.study import Study
 from revoca.corpora.listing.samples import LeftOut, Sample, Source, some, summarise
 from revoca.corpora.pairing import MIN_SUBJECTS, pair_subjects
 from revoca.corpora.slots import Quota, by_subject, fill_slots, shortfall
-from revoca.corpora.survey import CACHE, Survey, survey_corpus
+from revoca.corpora.survey import CACHE, MEND, Survey, survey_corpus
 from revoca.corpora.synthetic.names import face_ids, speaker_ids
 from revoca.errors import InputError, Problems, naming
 from revoca.io.digests import digest
@@ -86,7 +86,7 @@ def open_corpora(study: Study, work: str, cache: Path | None) -> tuple[dict[str,
         problems += [f"`sessions` names {name!r}, which no corpus has" for name in named if name not in seen]
     problems += [corpus.too_small for corpus in corpora.values() if corpus.too_small]
     if study.bad_samples == "stop" and (faults := list(_faults(study, corpora))):
-        problems += [*faults, "bad_samples: mend or remove the samples above, or set `bad_samples: skip`"]
+        problems += [*faults, MEND]
     return corpora, problems
 
 
@@ -174,7 +174,7 @@ def _faults(study: Study, corpora: Mapping[str, Corpus]) -> Iterator[str]:
             slots = fill_slots(mended.listing.samples, cohort=cohorts[name], quotas=_quotas(study), seed=0)
             used = [*chain(*slots), *mended.background(cohorts[name])]
         needed = set(used)
-        yield from (f"{survey.listing.root / s.path}: {s.fault}" for s in survey.bad if s in needed)
+        yield from survey.faults(sample for sample in survey.bad if sample in needed)
 
 
 def _shortfalls(study: Study, source: Source, subjects: list[str], samples: list[Sample]) -> dict[str, str]:

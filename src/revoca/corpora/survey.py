@@ -8,7 +8,7 @@ import os
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import partial
@@ -26,6 +26,7 @@ from revoca.io.digests import digest, file_digest
 from revoca.io.vectors import vector_files
 
 CACHE = Path(".snakemake/revoca")
+MEND = "bad_samples: mend or remove the samples above, or set `bad_samples: skip`"
 READERS = {"face": images, "voice": audio}
 _FORMATS = {
     "ar": ar,
@@ -48,6 +49,16 @@ class Survey:
     bad: list[Sample]
     if_mended: Listing  # with the bad samples in their places
     lends_speakers: bool  # whether the subjects that a study does not take train the UBM
+
+    def faults(self, samples: Iterable[Sample]) -> list[str]:
+        """Return a line for each of these bad samples."""
+        return [f"{self.listing.root / sample.path}: {sample.fault}" for sample in samples]
+
+    def all_samples(self, bad_samples: str) -> list[Sample]:
+        """Return every usable sample, for a use without a study's quotas. `bad_samples` is the setting."""
+        if not self.listing.samples or (self.bad and bad_samples == "stop"):
+            raise InputError("\n".join([*self.faults(self.bad), MEND]))
+        return self.listing.samples
 
     def background(self, cohort: Sequence[str]) -> list[Sample]:
         """The UBM's clips: never a study subject's."""

@@ -22,8 +22,8 @@ from revoca.ensemble.steps import Steps
 from revoca.ensemble.weights import weighted_sum
 from revoca.errors import InputError
 from revoca.names import COMBINERS, WEIGHTS, in_table_order
+from revoca.protection.base.scheme import Scheme
 from revoca.protection.registry import build_scheme, is_scheme
-from revoca.protection.scheme import Scheme
 from revoca.protection.specs import scheme_spec
 
 _SETTINGS = ("ga1", "ga2", "ga3", "members", "ensembles")

@@ -11,7 +11,7 @@ from revoca.evaluation.runs import Run, Runs
 from revoca.fusion.fitted import Fitted
 from revoca.fusion.training import Training
 from revoca.names import OPTIMISERS
-from revoca.protection.protector import Protector
+from revoca.protection.base.protector import Protector
 from revoca.protocol.trials import Trials
 from revoca.seeds import derive_seed
 

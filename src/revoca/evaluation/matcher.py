@@ -12,9 +12,9 @@ from revoca.evaluation.dataset import Dataset
 from revoca.evaluation.pairs import Pairs, in_blocks, renumber
 from revoca.names import ORIGINAL
 from revoca.protection.adapter import SchemeProtector
+from revoca.protection.base.keys import Key
+from revoca.protection.base.protector import Protector, Record
 from revoca.protection.identity import Identity
-from revoca.protection.keys import Key
-from revoca.protection.protector import Protector, Record
 from revoca.protocol.groups import Group
 from revoca.seeds import derive_seed
 

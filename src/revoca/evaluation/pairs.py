@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from revoca.protection.protector import Protector
+from revoca.protection.base.protector import Protector
 
 _BLOCK = 128
 

@@ -1,7 +1,7 @@
 """Template protection: keys, the `Scheme` and `Protector` contracts, and a module for each scheme.
 
 The names are those in `public`. They are imported on first use, since scikit-learn takes over a second to
-import, and a recogniser that searches packed codes needs only `keys`.
+import, and a recogniser that searches packed codes needs only `base.keys`.
 """
 
 from importlib import import_module

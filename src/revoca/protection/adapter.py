@@ -7,10 +7,10 @@ import numpy as np
 from sklearn.base import clone
 
 from revoca.learned import nested, part
-from revoca.protection.keys import Key
-from revoca.protection.population import Population
-from revoca.protection.protector import Protector, Record, checked_features
-from revoca.protection.scheme import Scheme
+from revoca.protection.base.keys import Key
+from revoca.protection.base.population import Population
+from revoca.protection.base.protector import Protector, Record, checked_features
+from revoca.protection.base.scheme import Scheme
 
 _SAMPLES_A_STAND_IN, _FEWEST_STAND_INS, _MOST_STAND_INS = 4, 128, 1024
 _KEYS_REMEMBERED = 12

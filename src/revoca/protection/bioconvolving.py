@@ -6,10 +6,10 @@ from math import isqrt
 import numpy as np
 
 from revoca.errors import InputError
+from revoca.protection.base.keys import Key
+from revoca.protection.base.scheme import Scheme, require_range
 from revoca.protection.factoring import factor
 from revoca.protection.inversion import typical_spread
-from revoca.protection.keys import Key
-from revoca.protection.scheme import Scheme, require_range
 
 SHORTEST_SEGMENT = 2  # convolving with a single value would only copy the rest
 _DRAWS = 100_000

@@ -7,10 +7,10 @@ import numpy as np
 from sklearn.base import clone
 
 from revoca.errors import InputError
+from revoca.protection.base.keys import KEY_COUNT, Key
+from revoca.protection.base.scheme import Scheme, require_range
 from revoca.protection.cuts import LEVELS, search_cuts
-from revoca.protection.keys import KEY_COUNT, Key
 from revoca.protection.orthonormal import orthonormal_columns
-from revoca.protection.scheme import Scheme, require_range
 
 _QUARTILES = np.array([0.25, 0.5, 0.75])
 _MOST_SUBJECTS, _MOST_SAMPLES = 100, 7  # that `learn_once` searches on: the size of the paper's study

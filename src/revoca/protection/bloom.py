@@ -4,9 +4,9 @@ from math import factorial, perm, prod
 
 import numpy as np
 
+from revoca.protection.base.keys import Key
+from revoca.protection.base.scheme import Scheme, require_range
 from revoca.protection.inversion import typical_spread, unit
-from revoca.protection.keys import Key
-from revoca.protection.scheme import Scheme, require_range
 
 _FAINT = 0.05  # the size of a guessed feature whose sign the template does not suggest
 

@@ -4,7 +4,7 @@ import numpy as np
 from sklearn.base import clone
 
 from revoca.errors import require
-from revoca.protection.scheme import Scheme
+from revoca.protection.base.scheme import Scheme
 
 _SUBJECTS, _SAMPLES, _PROBES = 12, 5, 20
 

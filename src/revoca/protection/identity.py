@@ -3,8 +3,8 @@
 import numpy as np
 from sklearn.metrics.pairwise import cosine_similarity
 
-from revoca.protection.keys import Key
-from revoca.protection.scheme import Scheme
+from revoca.protection.base.keys import Key
+from revoca.protection.base.scheme import Scheme
 
 
 class Identity(Scheme):

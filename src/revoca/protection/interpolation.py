@@ -4,8 +4,8 @@ import numpy as np
 from numpy.polynomial.legendre import legvander
 from scipy.linalg import block_diag
 
-from revoca.protection.keys import KEY_COUNT, Key
-from revoca.protection.scheme import Scheme, require_range
+from revoca.protection.base.keys import KEY_COUNT, Key
+from revoca.protection.base.scheme import Scheme, require_range
 
 
 class Interpolation(Scheme):

@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from revoca.protection.base.keys import KEY_COUNT, Key
+from revoca.protection.base.scheme import Scheme, require_range
 from revoca.protection.inversion import typical_spread, unit
 from revoca.protection.iom_loops import collisions, largest_products, product_slopes
-from revoca.protection.keys import KEY_COUNT, Key
-from revoca.protection.scheme import Scheme, require_range
 
 _MOST_VALUES = 2**20  # hashes x window
 _VALUES_AT_A_TIME = 2**22

@@ -4,10 +4,10 @@ from itertools import pairwise
 
 import numpy as np
 
+from revoca.protection.base.keys import KEY_COUNT, Key
+from revoca.protection.base.scheme import Scheme, require_range
 from revoca.protection.inversion import typical_spread, unit
-from revoca.protection.keys import KEY_COUNT, Key
 from revoca.protection.orthonormal import orthonormal_columns
-from revoca.protection.scheme import Scheme, require_range
 
 _STEPS = 40
 _SHARPNESS = 10  # of a bit's likelihood, for each standard deviation of the outputs

@@ -6,9 +6,9 @@ import numpy as np
 from scipy.linalg import cho_solve_banded, cholesky_banded
 from sklearn.preprocessing import normalize
 
+from revoca.protection.base.keys import Key
+from revoca.protection.base.scheme import Scheme, cosines, require_range
 from revoca.protection.inversion import typical_spread, unit
-from revoca.protection.keys import Key
-from revoca.protection.scheme import Scheme, cosines, require_range
 
 _DAMPINGS = np.geomspace(1, 1e-6, 30)  # as shares of the mean square of a slope
 

@@ -6,8 +6,8 @@ import numpy as np
 from sklearn.base import clone
 
 from revoca.errors import require
-from revoca.protection.keys import Key
-from revoca.protection.protector import Protector, Record
+from revoca.protection.base.keys import Key
+from revoca.protection.base.protector import Protector, Record
 
 _SUBJECTS, _SAMPLES, _ENROLLED, _NOISE = 24, 4, 3, 0.05
 

@@ -6,9 +6,9 @@ from sklearn.covariance import ledoit_wolf
 
 from revoca.errors import InputError
 from revoca.learned import nested, part
-from revoca.protection.keys import Key
-from revoca.protection.population import subject_means
-from revoca.protection.scheme import Scheme
+from revoca.protection.base.keys import Key
+from revoca.protection.base.population import subject_means
+from revoca.protection.base.scheme import Scheme
 
 _SMALLEST_VARIANCE = 1e-6  # as a share of the largest
 

@@ -11,7 +11,7 @@ import numpy as np
 from revoca.errors import InputError
 from revoca.features.extractor import Attempt
 from revoca.learned import nested, part
-from revoca.protection.keys import Key
+from revoca.protection.base.keys import Key
 from revoca.recogniser.records import Arrays
 from revoca.recogniser.system import FittedSystem
 

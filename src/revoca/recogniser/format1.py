@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from revoca.errors import InputError
-from revoca.protection.keys import Key
+from revoca.protection.base.keys import Key
 from revoca.recogniser.records import Entry, laid_out
 
 LEDGER = "ledger.sqlite"

@@ -16,7 +16,7 @@ from typing import Any
 
 from revoca.errors import InputError
 from revoca.io.storage import locked
-from revoca.protection.keys import Key
+from revoca.protection.base.keys import Key
 from revoca.recogniser import format1
 from revoca.recogniser.events import LOG, Event, Happening, read_events, write_events
 from revoca.recogniser.keys import NONCE_BYTES, decrypt, encrypt, keep_outside, provide_key, read_key

@@ -9,7 +9,7 @@ from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 
 from revoca.errors import InputError
 from revoca.io.storage import keep_private, locked, make_private_folder, write_durably
-from revoca.protection.keys import KEY_BYTES, Key
+from revoca.protection.base.keys import KEY_BYTES, Key
 
 KEY_VARIABLE = "REVOCA_KEY_FILE"
 NONCE_BYTES = 12

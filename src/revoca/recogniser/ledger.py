@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from revoca.errors import InputError
-from revoca.protection.keys import KEY_BYTES
+from revoca.protection.base.keys import KEY_BYTES
 from revoca.recogniser.events import Happening
 from revoca.recogniser.keys import decrypt, encrypt
 from revoca.recogniser.records import Arrays, Entry, now, pack, record_id, unpack

@@ -7,7 +7,7 @@ from itertools import chain
 import numpy as np
 
 from revoca.learned import nested, part
-from revoca.protection.keys import Key
+from revoca.protection.base.keys import Key
 from revoca.recogniser.checks import check_extractors, check_protectors, check_values
 from revoca.recogniser.codes import Codebook
 from revoca.recogniser.records import Arrays, Entry

@@ -4,7 +4,7 @@ from argon2.low_level import Type, hash_secret_raw
 from scipy.special import log_ndtr
 
 from revoca.errors import InputError
-from revoca.protection.keys import Key
+from revoca.protection.base.keys import Key
 from revoca.protection.protector_contract import check_protector
 from revoca.protection.sealed import Sealed
 from revoca.protection.sealed.commitment import log_ratios

@@ -10,8 +10,8 @@ from argon2.low_level import Type, hash_secret_raw
 from scipy.fft import dct
 
 from revoca.errors import InputError
-from revoca.protection.keys import Key
-from revoca.protection.protector import Protector, Record
+from revoca.protection.base.keys import Key
+from revoca.protection.base.protector import Protector, Record
 from revoca.protection.sealed.polar import PolarCode, polar_code
 from revoca.protection.sealed.space import JoinedSpace
 

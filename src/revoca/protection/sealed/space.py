@@ -7,8 +7,8 @@ import numpy as np
 from scipy.linalg import block_diag
 
 from revoca.learned import Learned
-from revoca.protection.population import subject_means
-from revoca.protection.protector import checked_features
+from revoca.protection.base.population import subject_means
+from revoca.protection.base.protector import checked_features
 
 # How much to damp the directions in which everyone's samples vary most, which an attacker would try first,
 # and those in which one person's do.

@@ -9,8 +9,8 @@ from sklearn.base import clone
 from revoca.ensemble.cubes import labelled_rows
 from revoca.ensemble.steps import Steps
 from revoca.names import CONTROL_VARIANTS
+from revoca.protection.base.scheme import Scheme
 from revoca.protection.registry import build_scheme
-from revoca.protection.scheme import Scheme
 from revoca.studies.identification.stages import Arrays, Map, Names, numbered
 
 

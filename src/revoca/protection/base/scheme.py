@@ -12,7 +12,7 @@ from sklearn.exceptions import NotFittedError
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from revoca.errors import InputError
-from revoca.protection.keys import KEY_COUNT, Key
+from revoca.protection.base.keys import KEY_COUNT, Key
 
 
 def require_range(option: str, value: float, lowest: float, highest: float) -> None:

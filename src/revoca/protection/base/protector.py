@@ -7,7 +7,7 @@ import numpy as np
 from sklearn.base import BaseEstimator
 
 from revoca.learned import Learned
-from revoca.protection.keys import Key
+from revoca.protection.base.keys import Key
 
 #: All that is stored for one enrolment, as named arrays.
 Record = Mapping[str, np.ndarray]
