@@ -176,3 +176,22 @@ def test_rows_with_names_go_by_name_and_a_masked_score_is_missing():
     with pytest.raises(ValueError, match='missing="failure"'):
         fusion.fuse(masked)
     assert fusion.set_params(missing="failure").fuse(masked) == fusion.fuse([[np.nan, 80]])
+
+
+def test_a_failure_never_helps_an_impostor_under_a_negative_weight():
+    """The second matcher only shares the first one's noise, so the regression subtracts it."""
+    noise = RNG.normal(size=(2, 2000, 1)) + 0.3 * RNG.normal(size=(2, 2000, 2))
+    genuine, impostor = noise[0] + [2, 0.5], noise[1]
+    model = fitted("logistic", genuine, impostor, failure=-99)
+    assert model.weights_[1] < 0
+    impostor[:, 1] = -99
+    assert not model.accept(impostor).any()
+    recipe = {}
+    exec(next(code for code in EXAMPLES if "def fuse" in code), recipe)
+    assert recipe["fuse"](json.loads(model.to_json()), impostor[0]) == model.fuse(impostor[0]) == -np.inf
+
+
+def test_a_trial_with_no_score_at_all_is_refused():
+    lenient = json.loads(fitted("sum").to_json()) | {"threshold": -1}
+    model = ScoreFusion.from_json(json.dumps(lenient)).set_params(missing="failure")
+    assert model.accept([[np.nan, np.nan], [np.nan, 50]]).tolist() == [False, True]

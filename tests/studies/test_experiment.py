@@ -73,3 +73,17 @@ def test_bssr1_gives_the_reference_errors_and_the_hybrid_finds_the_optimum(share
     for pair in [("face-G", "finger-right"), ("face-C", "finger-left")]:
         runs = study.run(Task(pair, "tanh")).tables["searches"][0].query("method == 'ga-pso'")
         assert (runs["train_eer_percent"] <= runs["optimum_percent"] + 0.05).sum() >= 19
+
+
+def test_the_study_rejects_the_trials_that_its_saved_model_does():
+    """Matcher b shares a's noise, so its weight is negative. It fails on a tenth of the tested trials."""
+    clean = grid([3, 0])
+    clean = replace(clean, scores=clean.scores + 3 * grid([0]).scores[::-1])
+    tested = np.isin(clean.probe, experiment(clean).runs[0].eval.subjects)
+    scores = clean.scores.copy()
+    scores[tested & ~clean.genuine & (clean.reference % 10 == 0), 1] = np.nan
+    errors = [
+        run(experiment(trials))[0]["eers"].query("method == 'logistic' and split == 'test'")["eer_percent"]
+        for trials in (clean, replace(clean, scores=scores))
+    ]
+    assert errors[1].item() <= errors[0].item() + 0.5

@@ -41,8 +41,7 @@ def main(options: Namespace) -> int:
         raise InputError(f"{options.scores} has a column {min(taken)!r} already; rename it")
 
     failed = failures(values, model.failure)
-    accepted = model.accept(values) & ~failed.all(axis=1)
-    added = model.fuse(values), np.where(accepted, "accept", "reject")
+    added = model.fuse(values), np.where(model.accept(values), "accept", "reject")
     table = pd.DataFrame(
         {name: words.tolist() for name, words in others.items()} | dict(zip(_ADDED, added, strict=True))
     )
@@ -51,11 +50,13 @@ def main(options: Namespace) -> int:
         write_text(options.output, text)
     else:
         sys.stdout.buffer.write(text.encode())  # the same bytes as the file, in any locale
-    for matcher, count in zip(matchers, failed.sum(axis=0), strict=True):
+    weights = np.ones(len(matchers)) if model.weights_ is None else model.weights_
+    for matcher, weight, count in zip(matchers, weights, failed.sum(axis=0), strict=True):
         if count:
-            notes.append(
-                f"{matcher} failed in {count:,} of {len(values):,} rows, which take its worst training score"
+            fate = (
+                "are rejected, as its weight is negative" if weight < 0 else "take its worst training score"
             )
+            notes.append(f"{matcher} failed in {count:,} of {len(values):,} rows, which {fate}")
     for note in notes:
         print(f"revoca: {note}", file=sys.stderr)
     return 0

@@ -7,7 +7,7 @@ from revoca.io.scores.checks import wild_score
 from revoca.io.scores.records import Scores
 from revoca.metrics.intervals import Estimate, binomial_bounds
 from revoca.metrics.open_set import fnir
-from revoca.metrics.outliers import failures
+from revoca.metrics.outliers import as_rejections, failures
 from revoca.metrics.rates import FMRS, crossing, eer, resolvable, roc, threshold_at_eer
 from revoca.protocol.trials import Trials
 
@@ -43,7 +43,7 @@ class MatcherRates:
             self.subjects, rates = 0, _over_trials(*self.curve, self.genuine, self.impostor)
         self.eer, self.fnmr_at_fmr = rates[0], dict(zip(FMRS.values(), rates[1:], strict=True))
 
-        rejected = np.where(failed, np.nextafter(min(genuine[0], impostor[0]), -np.inf), trials.scores[:, 0])
+        rejected = as_rejections(trials.scores[:, 0], failed)
         self.eer_with_failures = self.eer.value  # counted as rejections
         if failed.any():
             self.eer_with_failures = eer(genuine=rejected[mated], impostor=rejected[~mated])

@@ -1,6 +1,7 @@
 """A fitted fusion, and its JSON form."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -9,6 +10,7 @@ import numpy as np
 from revoca.errors import InputError
 from revoca.fusion.normalisation import NORMALISATIONS, Normaliser, normalise
 from revoca.fusion.rules import FIXED_RULES, weighted_sum
+from revoca.metrics.outliers import failures
 from revoca.names import METHODS, RULES
 
 _FORMAT, _VERSION = "revoca-fusion", 1
@@ -33,7 +35,19 @@ class Fitted:
 
     def fuse(self, scores: np.ndarray) -> np.ndarray:
         """Return one score for each row of raw scores (trials, matchers)."""
-        return self.combine(normalise(self.normalisers, scores))
+        fused = self.combine(normalise(self.normalisers, scores))
+        fused[self.unsafe(list(scores.T))] = -np.inf
+        return fused
+
+    def unsafe(self, columns: Sequence[np.ndarray]) -> np.ndarray:
+        """Return a mask of the trials to reject, from each matcher's raw scores.
+
+        In those, a matcher with a negative weight has failed. Its worst score would count as a good match.
+        """
+        mask = np.zeros(len(columns[0]), bool)
+        for at in () if self.weights is None else np.flatnonzero(self.weights < 0).tolist():
+            mask |= failures(columns[at], self.normalisers[at].failure)
+        return mask
 
     def to_json(self) -> str:
         matchers = [

@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 from revoca.errors import InputError
 from revoca.fusion.fitted import Fitted
 from revoca.fusion.normalisation import NORMALISATIONS
+from revoca.metrics.outliers import failures
 from revoca.names import HYBRID, METHODS
 
 
@@ -141,7 +142,7 @@ class ScoreFusion:
         Returns
         -------
         ndarray of shape (trials,)
-            Higher means more alike.
+            Higher means more alike. It is minus infinity where a matcher with a negative weight failed.
         """
         model = self._model
         values = self._columns(scores, model.matchers, "scores")
@@ -154,7 +155,7 @@ class ScoreFusion:
         return model.fuse(values)
 
     def accept(self, scores: ArrayLike) -> np.ndarray:
-        """Whether each trial's fused score reaches `threshold_`.
+        """Whether each trial's fused score reaches `threshold_`. A trial with no score at all is refused.
 
         Parameters
         ----------
@@ -165,7 +166,8 @@ class ScoreFusion:
         -------
         ndarray of bool, of shape (trials,)
         """
-        return self.fuse(scores) >= self.threshold_
+        values = self._columns(scores, self._model.matchers, "scores")
+        return (self.fuse(values) >= self.threshold_) & ~failures(values, self.failure).all(axis=1)
 
     @property
     def weights_(self) -> np.ndarray | None:

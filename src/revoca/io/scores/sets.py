@@ -15,7 +15,7 @@ from revoca.io.scores.checks import NEAR_CHANCE, matching_marker, wild_score
 from revoca.io.scores.files import BSSR1_MATCHERS, by_matcher, chosen_files, score_files
 from revoca.io.scores.layouts import column_roles
 from revoca.io.scores.records import Scores, positions
-from revoca.metrics.outliers import failures
+from revoca.metrics.outliers import as_rejections, failures
 from revoca.metrics.rates import eer
 from revoca.protocol.trials import Trials
 
@@ -73,9 +73,8 @@ def check_scores(name: str, score_set: ScoreSet, data_root: str | Path) -> list[
     first, *rest = describe(scores, score_set.failure)
     genuine = scores.trials.genuine
     for column, (matcher, values) in enumerate(zip(scores.matchers, scores.trials.scores.T, strict=True)):
-        failed = failures(values, score_set.failure)
-        alike = -values if matcher in score_set.distances else values
-        alike = np.where(failed, alike[~failed].min(), alike)
+        sign = -1 if matcher in score_set.distances else 1
+        alike = as_rejections(sign * values, failures(values, score_set.failure))
         if (rate := eer(genuine=alike[genuine], impostor=alike[~genuine])) > 0.5:
             rest[column] += "; impostors do better than genuine users: check `distances`"
         if abs(rate - 0.5) < NEAR_CHANCE:

@@ -14,6 +14,7 @@ from revoca.evaluation.runs import Runs
 from revoca.fusion.fitted import Fitted
 from revoca.fusion.normalisation import Normaliser, normalise
 from revoca.fusion.training import Training
+from revoca.metrics.outliers import as_rejections
 from revoca.metrics.rates import eer
 from revoca.names import HYBRID, METHODS, SINGLE
 from revoca.seeds import derive_rng, derive_seed
@@ -108,6 +109,8 @@ class Experiment:
         for method in methods if len(group) > 1 else [SINGLE]:
             model = training.fit("sum" if method == SINGLE else method, seeds[0])
             fused = model.combine(tested)
+            if (unsafe := model.unsafe([test.scores[:, column] for column in columns])).any():
+                fused = as_rejections(fused, unsafe)
             rates = found.rates.setdefault(method, Rates(found.resampling, hull=True))
             rates.add(Outcome(test, fused, model.threshold))
             trained = eer(genuine=model.combine(training.genuine), impostor=model.combine(training.impostor))
