@@ -62,6 +62,13 @@ def test_the_summary_keeps_the_strongest_attack(table):
     np.testing.assert_array_equal(summary["cosine_several_keys"], [0.02, 0.02, np.nan])
 
 
+def test_a_thief_with_the_key_also_runs_the_attacks_that_need_none(table):
+    table.loc[table["attack"] == "comparison", ["value", "low", "high"]] = 0.9
+    table.loc[(table["attack"] == "inverse") & (table["measure"] == "accepted_after_renewal"), "value"] = 0.5
+    columns = ["d_sys_with_keys", "d_sys_without_keys", "renewal_with_key", "renewal_replay"]
+    assert summarise(table).loc[1, columns].tolist() == [0.9, 0.9, 0.5, 0.02]
+
+
 def test_a_scheme_falls_only_when_its_interval_clears_the_baseline(tmp_path, table):
     found = written(tmp_path, table, [])
     forged, *others = found.claims

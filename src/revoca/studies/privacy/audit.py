@@ -33,7 +33,7 @@ from revoca.protocol.trials import Trials
 from revoca.seeds import derive_rng
 from revoca.studies.privacy.judge import Judge
 from revoca.studies.privacy.key_pairs import circle, linked_keys
-from revoca.studies.privacy.summary import EXTRAPOLATED, LINK_COLUMNS, strongest
+from revoca.studies.privacy.summary import EXTRAPOLATED, LINK_COLUMNS, open_to, strongest
 from revoca.studies.privacy.targets import Targets
 
 _EXACT = 1 - 1e-6  # a cosine
@@ -210,8 +210,9 @@ def audit(
     table = pd.DataFrame(rows, columns=["keys", "records", "attack", "measure", *Estimate._fields])
     table.insert(0, "modalities", dataset.modality)
     links = [
-        (dataset.modality, best.keys, best.value, best.baseline, *masses)
-        for best in strongest(table[table["measure"] == "d_sys"], ["keys"]).itertuples()
+        (dataset.modality, threat, best.value, best.baseline, *masses)
+        for threat in (STOLEN, PER_USER)
+        for best in strongest(open_to(threat, table[table["measure"] == "d_sys"])).itertuples()
         for masses in histograms[best.attack].T
     ]
     return Audit(table, pd.DataFrame(links, columns=LINK_COLUMNS), nested(dataset.modality, examples))

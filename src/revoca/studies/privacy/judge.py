@@ -9,7 +9,7 @@ import numpy as np
 from revoca.attacks.contract import Attack, Chances, LinkAttack, Search, Stolen
 from revoca.attacks.guessing import match_pairs
 from revoca.attacks.inverse import nearest
-from revoca.attacks.prior import Prior
+from revoca.attacks.prior import Prior, unit_rows
 from revoca.attacks.replica import Replica
 from revoca.evaluation.matcher import Matcher
 from revoca.evaluation.pairs import Pairs
@@ -164,7 +164,7 @@ class Judge:
     def _directions(self, X: np.ndarray) -> np.ndarray:
         """Return the rows centred and of length 1, with each trait counting alike."""
         trait, centred = self.prior.trait, X - self.prior.centre
-        return _unit(np.hstack([_unit(centred[:, trait == kept]) for kept in np.unique(trait)]))
+        return unit_rows(np.hstack([unit_rows(centred[:, trait == kept]) for kept in np.unique(trait)]))
 
 
 def _steal(matcher: Matcher, targets: Targets) -> list[Stolen]:
@@ -201,7 +201,3 @@ def _scores(
 
 def _accepted(candidates: np.ndarray, stolen: Sequence[Stolen], trials: Trials) -> np.ndarray:
     return _scores(candidates, stolen, trials).max(axis=0) >= stolen[0].threshold
-
-
-def _unit(rows: np.ndarray) -> np.ndarray:
-    return rows / np.linalg.norm(rows, axis=1, keepdims=True).clip(1e-300)

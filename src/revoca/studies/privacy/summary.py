@@ -20,28 +20,33 @@ _ATTACK_COLUMNS = ["modalities", *_VARIANT, "records", "attack", "measure", *NUM
 
 
 class Column(NamedTuple):
-    """A column of privacy_summary.csv: a measure, and a query for the rows that compete in it."""
+    """A column of privacy_summary.csv: a measure, a query for the rows that compete in it, and the keys."""
 
     measure: str
-    rows: str
+    rows: str = "records == 1"
+    keys: str = STOLEN
 
 
-_WITH_KEY, _WITHOUT_KEY = f"records == 1 and keys == '{STOLEN}'", f"keys == '{PER_USER}'"
 COLUMNS = {
     "eer": Column("eer", "records == 0"),
     "genuine_accepted": Column("accepted_other_sample", "records == 0 and attack == 'genuine'"),
     "impostor_accepted": Column("accepted_other_sample", "records == 0 and attack == 'impostor'"),
-    "cosine": Column("reconstruction_cosine", _WITH_KEY),
+    "cosine": Column("reconstruction_cosine"),
     "cosine_several_keys": Column("reconstruction_cosine", "records >= 1"),
-    "accepted_same_sample": Column("accepted_same_sample", _WITH_KEY),
-    "accepted_other_sample": Column("accepted_other_sample", _WITH_KEY),
-    "accepted_unprotected": Column("accepted_unprotected", _WITH_KEY),
-    "d_sys_without_keys": Column("d_sys", _WITHOUT_KEY),
-    "d_sys_with_keys": Column("d_sys", _WITH_KEY),
-    "renewal_replay": Column("accepted_after_renewal", _WITHOUT_KEY),
-    "renewal_with_key": Column("accepted_after_renewal", _WITH_KEY),
+    "accepted_same_sample": Column("accepted_same_sample"),
+    "accepted_other_sample": Column("accepted_other_sample"),
+    "accepted_unprotected": Column("accepted_unprotected"),
+    "d_sys_without_keys": Column("d_sys", keys=PER_USER),
+    "d_sys_with_keys": Column("d_sys"),
+    "renewal_replay": Column("accepted_after_renewal", keys=PER_USER),
+    "renewal_with_key": Column("accepted_after_renewal"),
     "distinct_keys": Column("distinct_keys", "records == 0"),
 }
+
+
+def open_to(keys: str, rows: pd.DataFrame) -> pd.DataFrame:
+    """Return the rows of the attacks that a thief can run: all, unless per-user keys stay secret."""
+    return rows[rows["keys"] == PER_USER] if keys == PER_USER else rows
 
 
 def strongest(rows: pd.DataFrame, by: Sequence[str] = ()) -> pd.DataFrame:
@@ -84,8 +89,8 @@ def privacy_table(audits: pd.DataFrame) -> pd.DataFrame:
 
 def contenders(audits: pd.DataFrame, column: str) -> pd.DataFrame:
     """Return the rows that compete for one column of the summary."""
-    measure, rows = COLUMNS[column]
-    return _by_scheme(audits[audits["measure"] == measure]).query(rows)
+    measure, rows, keys = COLUMNS[column]
+    return _by_scheme(open_to(keys, audits[audits["measure"] == measure])).query(rows)
 
 
 def summary_rows(audits: pd.DataFrame, column: str) -> pd.DataFrame:

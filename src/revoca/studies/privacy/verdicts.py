@@ -43,6 +43,11 @@ def doubt(audit: pd.DataFrame) -> str:
     return ""
 
 
+def mark(why: str) -> str:
+    """Return the note that a `doubt` puts in a table."""
+    return why and f"{UNATTACKED}: {why}"
+
+
 def decisive(rows: pd.DataFrame, scheme: list[str]) -> pd.DataFrame:
     """Return the row of one attack on each scheme, which the columns `scheme` name, and whether it `fell`.
 
@@ -72,5 +77,4 @@ def doubts(audits: pd.DataFrame) -> pd.Series:
 
 def marked_summary(audits: pd.DataFrame) -> pd.DataFrame:
     """Return privacy_summary.csv: `summarise`'s table, with the mark and its reason."""
-    reasons = doubts(audits).to_numpy()
-    return summarise(audits).assign(note=[f"{UNATTACKED}: {why}" if why else "" for why in reasons])
+    return summarise(audits).assign(note=list(map(mark, doubts(audits))))

@@ -52,6 +52,10 @@ def more_accurate(table: pd.DataFrame, modalities: str) -> set[tuple[str, str]]:
     return {(a, b) if difference < 0 else (b, a) for a, b, difference in pairs}
 
 
+def error_measure(rates: Mapping[str, float]) -> str:
+    """Return which rate is a system's `error`: the EER or, if it has none, the higher of FMR and FNMR."""
+    return "eer" if "eer" in rates else max("fmr", "fnmr", key=lambda name: rates.get(name, 0))
+
+
 def _error(measures: Mapping[str, Resampled]) -> Resampled:
-    """Return the EER or, for a protector that decides, the higher of its FMR and FNMR."""
-    return measures.get("eer") or max(measures["fmr"], measures["fnmr"], key=lambda rate: rate.draws()[0])
+    return measures[error_measure({name: rate.draws()[0] for name, rate in measures.items()})]

@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 
 from revoca.names import NO_KEYS, ORIGINAL, PER_USER, STOLEN
-from revoca.studies.privacy.summary import EXTRAPOLATED, both_attacks, strongest
-from revoca.studies.privacy.verdicts import NEAR_CHANCE, UNATTACKED, doubt
-from revoca.studies.scorecard.differences import entry_name, more_accurate
+from revoca.studies.privacy.summary import EXTRAPOLATED, both_attacks, open_to, strongest
+from revoca.studies.privacy.verdicts import NEAR_CHANCE, UNATTACKED, doubt, mark
+from revoca.studies.scorecard.differences import entry_name, error_measure, more_accurate
 
 _ROUNDING = 1e-6
 SYSTEM = ["modalities", "transforms", "setting"]
@@ -65,18 +65,16 @@ def scorecard(measured: Mapping[Variant, pd.DataFrame], audits: pd.DataFrame) ->
 
 
 def _attack_rows(audit: pd.DataFrame, transform: str) -> Iterator[pd.DataFrame]:
-    """With per-user keys the attacker has none. With stolen keys, any attack on one record will do."""
+    """Yield the rows of the strongest attacks, for each value of `keys`."""
     attacks = audit[(audit["records"] > 0) | (audit["measure"] == "distinct_keys")]
-    why = doubt(audit)
-    attacks = _cheapest_known(attacks.assign(note=f"{UNATTACKED}: {why}" if why else ""))
+    attacks = _cheapest_known(attacks.assign(note=mark(doubt(audit))))
     several = attacks["records"] > 1
     # Whoever has several records can also attack just one of them.
     repeated = attacks[attacks["measure"].isin(attacks.loc[several, "measure"])]
     repeated = repeated.assign(measure=repeated["measure"] + "_several_keys")
-    keyless, attacks = attacks[attacks["keys"] == PER_USER], pd.concat([attacks[~several], repeated])
-    threats = {NO_KEYS: attacks} if transform == ORIGINAL else {STOLEN: attacks, PER_USER: keyless}
-    for keys, rows in threats.items():
-        best = strongest(rows)
+    attacks = pd.concat([attacks[~several], repeated])
+    for keys in [NO_KEYS] if transform == ORIGINAL else [STOLEN, PER_USER]:
+        best = strongest(open_to(keys, attacks))
         floor = best[best["measure"] == "d_sys"].assign(measure="d_sys_floor", low=np.nan, high=np.nan)
         yield pd.concat([best, floor.assign(value=floor["baseline"])]).assign(keys=keys)
 
@@ -100,10 +98,7 @@ def _worse_trait(traits: list[pd.DataFrame]) -> pd.DataFrame:
 
 
 def summarise(table: pd.DataFrame, differences: pd.DataFrame) -> pd.DataFrame:
-    """Return a row for each system. Its `verdict` says whether another beats it.
-
-    `error` is the EER or, for a protector that decides, the higher of its FMR and FNMR.
-    """
+    """Return a row for each system. Its `verdict` says whether another beats it."""
     summary = table[SYSTEM].drop_duplicates().set_index(SYSTEM)
 
     def rows_of(measure: str, stolen: bool = True) -> pd.DataFrame:
@@ -112,7 +107,9 @@ def summarise(table: pd.DataFrame, differences: pd.DataFrame) -> pd.DataFrame:
 
     one, several = (rows_of(*_SUMMARY[name]) for name in ("cosine", "cosine_several_keys"))
     figures = {name: rows_of(*source)[_ENDS] for name, source in _SUMMARY.items()}
-    figures["error"] = figures["eer"].fillna(np.fmax(figures["fmr"], figures["fnmr"]))
+    values = pd.DataFrame({name: rows["value"] for name, rows in figures.items()})
+    errors = [figures[error_measure(rates.dropna().to_dict())].loc[at] for at, rates in values.iterrows()]
+    figures["error"] = pd.DataFrame(errors, summary.index)
     for name in ("error", "cosine"):
         summary[[name, f"{name}_low", f"{name}_high"]] = figures[name]
     summary = summary.assign(**{name: figures[name]["value"] for name in _SUMMARY}).reset_index()
