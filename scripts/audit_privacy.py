@@ -14,7 +14,7 @@ params = snakemake.params
 
 with running(snakemake) as job:
     settings, protocol = Privacy(**params.settings), ProtocolSettings(**params.protocol)
-    datasets, attacks = list(read_datasets(snakemake.input).values()), configured_attacks(settings)
+    datasets, attacks = read_datasets(snakemake.input), configured_attacks(settings)
     joined = Dataset.joined(datasets, protocol.enrol) if params.study["joins"] else None
     tables, links, examples = {}, {}, {}
     for entry in job.track(params.entries, "audits"):

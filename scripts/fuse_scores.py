@@ -15,7 +15,7 @@ name, params, given, output = snakemake.wildcards.scores, snakemake.params, snak
 with running(snakemake) as job:
     settings, plan = Fusion(**params.settings), params.plan
     if given.datasets:
-        datasets = list(read_datasets(given.datasets).values())
+        datasets = read_datasets(given.datasets)
         protectors = {transform: build_protector(spec, 0) for transform, spec in plan["schemes"].items()}
         matchers, runs, alone = own_runs(
             datasets, protectors, enrol=plan["enrol"], keys=plan["keys"], seed=params.seed

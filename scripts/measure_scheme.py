@@ -10,7 +10,7 @@ from revoca.studies.scorecard.measure import Settings, measure
 params = snakemake.params
 
 with running(snakemake):
-    datasets, protocol = list(read_datasets(snakemake.input).values()), ProtocolSettings(**params.protocol)
+    datasets, protocol = read_datasets(snakemake.input), ProtocolSettings(**params.protocol)
     measured = measure(
         transform_of(snakemake.wildcards.variant),
         build_protector(params.scheme, 0),

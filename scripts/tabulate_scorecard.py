@@ -23,5 +23,5 @@ with running(snakemake):
     groups = {modality: pd.DataFrame(columns) for modality, columns in params.groups.items()}
     tables = tabulate(measured, audits, groups, params.resamples, params.seed)
     tables["links"] = select((read_table(path, LINK_NUMBERS) for path in given.links), variants)
-    splits = list(map(on_splits, read_datasets(given.datasets).values()))
+    splits = list(map(on_splits, read_datasets(given.datasets)))
     write_tables(Path(snakemake.output.timings).parent, tables, {"splits": splits, "warnings": []})

@@ -8,7 +8,7 @@ from revoca.studies.scorecard.measure import Measured
 given, params = snakemake.input, snakemake.params
 
 with running(snakemake):
-    datasets = list(read_datasets(given.datasets).values())
+    datasets = read_datasets(given.datasets)
     if params.joins:
         datasets.append(Dataset.joined(datasets, params.protocol["enrol"]))
     measured = Measured.from_arrays(read_arrays(given.measured))

@@ -2,7 +2,7 @@
 
 import json
 import sys
-from argparse import ArgumentParser, Namespace
+from argparse import Action, ArgumentParser, Namespace
 from dataclasses import asdict
 from datetime import datetime
 from pathlib import Path
@@ -18,8 +18,10 @@ def add_system(parser: ArgumentParser) -> None:
     parser.add_argument("--key-file", metavar="FILE", help=f"the master key (default: ${KEY_VARIABLE})")
 
 
-def add_subject(parser: ArgumentParser) -> None:
-    parser.add_argument("subject", help="the person's id: any text. Put -- before one that starts with -")
+def add_subject(parser: ArgumentParser) -> Action:
+    return parser.add_argument(
+        "subject", help="the person's id: any text. Put -- before one that starts with -"
+    )
 
 
 def add_tolerate(parser: ArgumentParser) -> None:

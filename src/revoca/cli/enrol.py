@@ -9,7 +9,7 @@ that has a folder for each person, or a file of vectors. Exit 1 then means that 
 
 from argparse import ArgumentParser, Namespace
 
-from revoca.cli._system import add_system, add_tolerate, open_system, shown
+from revoca.cli._system import add_subject, add_system, add_tolerate, open_system, shown
 from revoca.errors import InputError
 from revoca.recogniser.ledger import known
 
@@ -19,10 +19,7 @@ TAKES_NAMED_FILES = True
 def add_arguments(parser: ArgumentParser) -> None:
     add_system(parser)
     add_tolerate(parser)
-    subject = parser.add_argument(
-        "subject", help="the person's id: any text. Put -- before one that starts with -"
-    )
-    subject.required = False  # with `nargs="?"`, an id after a flag would be missed
+    add_subject(parser).required = False  # with `nargs="?"`, an id after a flag would be missed
     parser.add_argument(
         "--all", nargs="+", metavar="CORPUS", help="enrol everybody: one PATH, or NAME=PATH for each modality"
     )

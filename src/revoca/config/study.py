@@ -152,7 +152,7 @@ class Study(Methods):
             raise ValueError(
                 f"members.inner_folds: at most {self.training_samples}, a fold's samples a subject"
             )
-        if self.ensembles.sizes[0] < len(self.modalities) > self.ensembles.sizes[-1]:
+        if len(self.modalities) > self.ensembles.sizes[-1]:
             raise ValueError(f"ensembles.sizes: {len(self.modalities)} modalities need as many members")
         return self
 

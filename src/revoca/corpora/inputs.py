@@ -17,7 +17,7 @@ from revoca.corpora.listing.samples import LeftOut, Sample, Source, some, summar
 from revoca.corpora.pairing import MIN_SUBJECTS, pair_subjects
 from revoca.corpora.slots import Quota, by_subject, fill_slots, shortfall
 from revoca.corpora.survey import CACHE, MEND, Survey, survey_corpus
-from revoca.corpora.synthetic.names import face_ids, speaker_ids
+from revoca.corpora.synthetic.names import face_id, speaker_id
 from revoca.errors import InputError, Problems, naming
 from revoca.io.digests import digest
 from revoca.names import EXTRACTORS, KINDS
@@ -25,7 +25,7 @@ from revoca.plugins import find_class
 
 SYNTHETIC_SUBJECTS = 20
 #: For each trait: the format that it is written in, and its subjects' ids.
-_SYNTHETIC = {"face": ("ar", face_ids), "voice": ("timit", speaker_ids)}
+_SYNTHETIC = {"face": ("ar", face_id), "voice": ("timit", speaker_id)}
 _PROBLEMS_SHOWN = 10
 
 
@@ -210,11 +210,11 @@ def _synthetic(study: Study, name: str, work: str) -> Corpus:
         raise InputError("set `extractor` to face or voice, to say what to synthesise")
     if study.sessions:
         raise InputError("a synthetic corpus has no sessions; remove `sessions`")
-    format_name, ids = _SYNTHETIC[kind]
+    format_name, id_of = _SYNTHETIC[kind]
     count = study.subjects or SYNTHETIC_SUBJECTS
     recipe = {"kind": kind, "subjects": count, "samples": study.slots}
     source = Source(format_name, f"{work}/corpus/{name}", select=["*"] if kind == "face" else None)
-    return Corpus(source, kind, ids(count), recipe=recipe)
+    return Corpus(source, kind, sorted(map(id_of, range(count))), recipe=recipe)
 
 
 def source_of(study: Study, name: str) -> Source:

@@ -1,6 +1,6 @@
 """Listing a corpus and decoding its samples, to find the bad ones and the duplicates before any job.
 
-Decoding is remembered by path, size, time and the readers' code.
+Decoding is remembered by path, size, time and revoca's code.
 """
 
 import json
@@ -160,8 +160,8 @@ def _decode(
 
 @contextmanager
 def _remembering(cache: Path | None, corpus: Path, kind: str) -> Iterator[Recall]:
-    """Yield `recall(key, files, compute)`, which computes only if the files or the readers have changed."""
-    readers = [file for module in (audio, ar) for file in Path(str(module.__file__)).parent.rglob("*.py")]
+    """Yield `recall(key, files, compute)`, which computes only if the files or revoca have changed."""
+    readers = Path(__file__).parents[1].rglob("*.py")
     name = f"{digest([str(corpus.absolute()), kind, sorted(map(file_digest, readers))])[:32]}.json"
     known: dict[str, Any] = {}
     learned: dict[str, Any] = {}

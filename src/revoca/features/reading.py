@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from revoca.corpora.loading import decode_sample
-from revoca.errors import InputError
+from revoca.errors import InputError, naming
 from revoca.features.extractor import Extractor
 
 
@@ -24,7 +24,5 @@ def read_sample(extractor: Extractor, path: str | Path) -> Any:
     """
     if extractor.kind == "vectors":
         raise InputError(f"{path}: this extractor takes vectors, and reads no picture or recording")
-    try:
+    with naming(path):
         return decode_sample(extractor.kind, Path(path), colour=extractor.colour)
-    except InputError as error:
-        raise type(error)(f"{path}: {error}") from None

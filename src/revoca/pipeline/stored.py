@@ -7,7 +7,6 @@ from revoca.io.storage import read_arrays
 from revoca.pipeline.job import names_of
 
 
-def read_datasets(paths: Iterable[str]) -> dict[str, Dataset]:
-    """The files `<modality>.splits.npz`, by modality."""
-    named = {names_of(path)[0]: path for path in paths}
-    return {modality: Dataset.from_arrays(modality, read_arrays(path)) for modality, path in named.items()}
+def read_datasets(paths: Iterable[str]) -> list[Dataset]:
+    """Read the files `<modality>.splits.npz`."""
+    return [Dataset.from_arrays(names_of(path)[0], read_arrays(path)) for path in paths]

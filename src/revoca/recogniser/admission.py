@@ -50,7 +50,7 @@ class Admission:
                 f"these samples match {twin!r}, who is enrolled already; if they are two people, such as "
                 "twins, add --allow-duplicate"
             )
-        if near and self._policy.fusion:
+        if near and not self._policy.decides:
             highest = self._meet(subject, traits, [one for one in near if one[0].subject != twin], 1)
             if draw:
                 rivals = random.sample(self._index.subjects, min(_RIVALS, len(self._index.subjects)))
@@ -74,7 +74,7 @@ class Admission:
         self._store(self._entry(subject, given.traits))
 
     def finish(self) -> None:
-        if self._policy.fusion:
+        if not self._policy.decides:
             self._impostors.refit(self._scorer.system.settings["fmr"])
 
     def _refuse_mixed(self, given: Given) -> None:
@@ -92,7 +92,7 @@ class Admission:
     def _duplicate(self, traits: Traits, people: list[list[Entry]]) -> str | None:
         people = self._scorer.worth_trying(traits, people)
         scores = self._scorer.scores(traits, people)
-        if not self._policy.fusion:
+        if self._policy.decides:
             opened = compress(people, self._policy.accepts(scores, [1]))
             return next((entries[0].subject for entries in opened), None)
         if not (found := decide(self._policy, people, scores, len(self._change.ledger.people))):

@@ -48,7 +48,7 @@ class Decision:
 def decide(policy: Policy, people: list[list[Entry]], scores: np.ndarray, gallery: int) -> Decision:
     """Return the decision on the nearest of these people, in a search among so many."""
     fused = policy.fuse(scores)
-    if not policy.fusion and len(opened := np.flatnonzero(policy.accepts(scores, [1]))):
+    if policy.decides and len(opened := np.flatnonzero(policy.accepts(scores, [1]))):
         if len(opened) > 1:
             names = ", ".join(sorted(repr(people[at][0].subject) for at in opened))
             raise InputError(f"these samples open more than one record: {names}")
@@ -61,6 +61,6 @@ def decide(policy: Policy, people: list[list[Entry]], scores: np.ndarray, galler
         at = int(failing.argmax())
         score, threshold = float(policy.by_trait(row)[0, at]), float(policy.floor(samples)[at])
         trait = list(policy.traits)[at]
-    if not policy.fusion:
+    if policy.decides:
         return Decision(people[nearest][0].subject, False, trait=trait)
     return Decision(people[nearest][0].subject, score >= threshold, score, threshold, trait)

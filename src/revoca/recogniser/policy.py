@@ -56,6 +56,11 @@ class Policy:
     alike: Mapping[str, float] = field(default_factory=dict)
     tail: Mapping[str, Any] | None = None
 
+    @property
+    def decides(self) -> bool:
+        """Whether the system's protector `decides`: a record opens or does not."""
+        return self.fusion is None
+
     def for_owners(self, genuine: Mapping[int, np.ndarray]) -> Self:
         """Return the policy with its weak traits eased, from the genuine scores of each size of record."""
         size = max(size for size, scores in genuine.items() if size <= _USUAL_SAMPLES and len(scores))
@@ -71,7 +76,7 @@ class Policy:
         """
         lifts, tops = {}, np.r_[self.fuse(perfect), self.by_trait(perfect)[0]]
         for size, scores in genuine.items():
-            if not self.fusion:  # a floor costs nothing where the record stays shut anyway
+            if self.decides:  # a floor costs nothing where the record stays shut anyway
                 scores = scores[scores[:, 0] == 1]
             if len(scores):
                 limits = np.r_[self.threshold([size]), self.floor([size])]
@@ -81,7 +86,7 @@ class Policy:
 
     def settled(self) -> Self:
         """Return it as it will be in a full gallery. Records that give no score keep their lifts."""
-        return replace(self, lifts={}) if self.fusion else self
+        return self if self.decides else replace(self, lifts={})
 
     def fuse(self, scores: np.ndarray) -> np.ndarray:
         return self.fusion.fuse(scores) if self.fusion else scores[:, 0]

@@ -61,7 +61,7 @@ class Scorer:
         """
         entries = list(chain.from_iterable(people))
         starts = np.cumsum([0, *map(len, people[:-1])])
-        if not self.system.policy.fusion:
+        if self.system.policy.decides:
             tried = np.array([self._open(probe, entry, thorough) for entry in entries])
             return np.array([max(rows.tolist()) for rows in np.split(tried, starts[1:])])
         scores = np.array([column.sum(axis=0) / len(column) for column in self.each(probe, entries)]).T
@@ -89,7 +89,7 @@ class Scorer:
 
     def worth_trying(self, probe: Traits, people: list[list[Entry]]) -> list[list[Entry]]:
         """Return the people to score: the nearest, where a protector decides and can tell nearness."""
-        if self.system.policy.fusion or len(people) <= _OPENED:
+        if not self.system.policy.decides or len(people) <= _OPENED:
             return people
         [channel], nearness = self.system.channels, []
         mean = channel.rows(probe).mean(axis=0, keepdims=True)

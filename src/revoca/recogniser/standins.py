@@ -28,9 +28,9 @@ def stand_in_gates(system: FittedSystem) -> dict[str, Gate]:
 
 def stand_in_policy(system: FittedSystem) -> Policy:
     """Score Gaussian stand-ins for people. A trait of a protector that keeps no moments gets no floor."""
-    traits = trait_columns(system.channels, decides=not system.policy.fusion, sealed=bool(system.sealed))
+    traits = trait_columns(system.channels, decides=system.policy.decides, sealed=bool(system.sealed))
     policy = replace(system.policy, traits=traits, alike=_alike(system))
-    if not policy.fusion:
+    if policy.decides:
         sealed = system.sealed
         floors = [_RANDOM_DEVIATIONS / np.sqrt(sealed.code.length)] * len(policy.traits) if sealed else []
         return replace(policy, floors={1: floors})

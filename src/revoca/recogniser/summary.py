@@ -47,7 +47,7 @@ def summarise(system: FittedSystem) -> str:
 
 
 def _theft(system: FittedSystem) -> str:
-    if not system.policy.fusion:
+    if system.policy.decides:
         return "can search offline for what opens each record; one good photo or recording often does"
     if any(system.spec(channel)["scheme"].endswith(":BioHashing") for channel in system.channels):
         return "gets each person's features back from BioHashing, at a cosine of about 0.9"

@@ -1,1 +1,1 @@
-"""Result tables in, figures and pages out. It computes no result."""
+"""Result tables in, figures and pages out."""

@@ -20,7 +20,6 @@ _FORMATS = {
     "manifest": "a manifest",
     "kaldi": "a Kaldi data folder",
     "vectors": "ready-made vectors",
-    "synthetic": "synthetic",
 }
 
 
@@ -46,9 +45,8 @@ def opening(folder: Path, settings: Mapping[str, Any]) -> list[str]:
     if not settings["modalities"]:
         return [start]
     samples = read_table(folder / "tables/samples.csv")
-    sources = listed(
-        [f"{name} ({_FORMATS[corpus['format']]})" for name, corpus in settings["modalities"].items()]
-    )
+    formats = {name: corpus["format"] for name, corpus in settings["modalities"].items()}
+    sources = listed([f"{name} ({_FORMATS.get(kind, kind)})" for name, kind in formats.items()])
     sessions = settings["sessions"]
     apart = any(corpus["trials"] for corpus in settings["modalities"].values())
     protocol = (

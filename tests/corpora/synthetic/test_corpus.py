@@ -4,7 +4,7 @@ import soundfile
 from PIL import Image
 
 from revoca.corpora.synthetic.faces import write_ar
-from revoca.corpora.synthetic.names import face_ids, speaker_ids
+from revoca.corpora.synthetic.names import face_id, speaker_id
 from revoca.corpora.synthetic.voices import BACKGROUND_SPEAKERS, write_timit
 from revoca.errors import InputError
 from revoca.limits import MAX_SUBJECTS
@@ -16,7 +16,7 @@ def contents(folder):
 
 def test_voices_are_sphere_files_in_a_timit_tree(tmp_path):
     write_timit(tmp_path, subjects=3, samples=4, seed=0)
-    assert sorted(path.name for path in tmp_path.glob("TRAIN/DR?/*")) == speaker_ids(3)
+    assert sorted(path.name for path in tmp_path.glob("TRAIN/DR?/*")) == sorted(map(speaker_id, range(3)))
     assert len(list(tmp_path.glob("TEST/DR?/*"))) == BACKGROUND_SPEAKERS
     clips = sorted(tmp_path.glob("TRAIN/DR1/FAAA0/*"))
     assert [clip.stem for clip in clips] == ["SA1", "SA2", "SX1", "SX2", "SX3", "SX4"]
@@ -28,7 +28,9 @@ def test_voices_are_sphere_files_in_a_timit_tree(tmp_path):
 def test_faces_are_a_cropped_ar_set_in_which_a_subject_resembles_themselves(tmp_path):
     write_ar(tmp_path, subjects=6, samples=4, seed=0)
     files = sorted(tmp_path.iterdir())
-    assert [file.name for file in files] == [f"{s}-{k:02d}.bmp" for s in face_ids(6) for k in range(1, 8)]
+    assert [file.name for file in files] == [
+        f"{s}-{k:02d}.bmp" for s in sorted(map(face_id, range(6))) for k in range(1, 8)
+    ]
     pictures = np.array([Image.open(file) for file in files], dtype=float).reshape(6, 7, 165, 120, 3)
     assert pictures.var(axis=1).mean() < pictures.var(axis=0).mean() / 2
 
@@ -42,9 +44,9 @@ def test_a_sample_follows_from_the_seed_alone_and_none_repeats(tmp_path, write):
     assert len({*large.values(), *other.values()}) == len(large) + len(other)
 
 
-@pytest.mark.parametrize("ids", [speaker_ids, face_ids])
-def test_ids_stay_distinct_in_the_largest_study(ids):
-    assert len(set(ids(MAX_SUBJECTS))) == MAX_SUBJECTS
+@pytest.mark.parametrize("id_of", [speaker_id, face_id])
+def test_ids_stay_distinct_in_the_largest_study(id_of):
+    assert len(set(map(id_of, range(MAX_SUBJECTS)))) == MAX_SUBJECTS
 
 
 def test_more_images_than_ar_has_are_refused(tmp_path):

@@ -12,13 +12,3 @@ def speaker_id(number: int, *, background: bool = False) -> str:
 def face_id(number: int) -> str:
     """An AR Face id: the sex and a number."""
     return f"{'WM'[number % 2]}-{number // 2 + 1:03d}"
-
-
-def speaker_ids(subjects: int) -> list[str]:
-    """The study's speakers, sorted. The corpus also holds background speakers."""
-    return sorted(map(speaker_id, range(subjects)))
-
-
-def face_ids(subjects: int) -> list[str]:
-    """The study's faces, sorted."""
-    return sorted(map(face_id, range(subjects)))
