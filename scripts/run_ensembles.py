@@ -1,16 +1,18 @@
 from functools import partial
 
 from revoca.io.storage import read_arrays, write_arrays
+from revoca.learned import nested
 from revoca.pipeline.job import names_of, running
 from revoca.studies.identification.ensembles import run_ensembles
 
-output = snakemake.output
-
+params = snakemake.params
 with running(snakemake) as job:
     members = {names_of(path): read_arrays(path) for path in snakemake.input}
-    for decisions_path, weights_path in zip(output.decisions, output.weights, strict=True):
-        names = names_of(decisions_path)
-        each = partial(job.map, what=f"ensembles of {names[0]}")
-        decisions, weights = run_ensembles(members, names, **snakemake.params.settings, each=each)
-        write_arrays(decisions_path, decisions)
-        write_arrays(weights_path, weights)
+    decisions, weights = {}, {}
+    for scenario in params.scenarios:
+        each = partial(job.map, what=f"ensembles of {scenario}")
+        decided, weighed = run_ensembles(members, tuple(scenario.split(".")), **params.settings, each=each)
+        decisions |= nested(scenario, decided)
+        weights |= nested(scenario, weighed)
+    write_arrays(snakemake.output.decisions, decisions)
+    write_arrays(snakemake.output.weights, weights)

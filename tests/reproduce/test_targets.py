@@ -49,7 +49,15 @@ def test_the_scorecard_needs_no_identification(finished):
 def test_a_large_study_has_a_job_for_each_modality(tmp_path):
     modalities = {name: {"format": "synthetic"} for name in ("face", "voice")}
     plan = Workspace(tmp_path).configure({"subjects": 200, "modalities": modalities}).plan("ensembles")
-    assert {"extract_folds face", "train_members voice original", "run_ensembles face+voice original"} <= plan
+    assert {"extract_folds face", "train_members voice original", "run_ensembles face+voice.original"} <= plan
+
+
+def test_a_brief_study_runs_the_papers_ensembles_in_one_job(tmp_path):
+    transforms = ["biohashing", "interpolation", "bioconvolving", "bloom-filter"]
+    config = {"effort": "quick", "subjects": 20, "modalities": {"face": {"format": "synthetic"}}}
+    plan = Workspace(tmp_path).configure(config | {"transforms": transforms}).plan("ensembles")
+    jobs = {job.split()[1] for job in plan if job.startswith("run_ensembles")}
+    assert jobs == {"bioconvolving+biohashing+interpolation", "bloom-filter"}
 
 
 def test_another_seed_gives_other_keys(finished, reference):

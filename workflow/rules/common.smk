@@ -3,6 +3,7 @@ import sys
 from contextlib import contextmanager
 from dataclasses import asdict
 from functools import cache
+from itertools import product
 
 from revoca.config.base import NAME_PATTERN
 from revoca.config.files import read_config
@@ -10,7 +11,7 @@ from revoca.config.study import load_study
 from revoca.errors import InputError
 from revoca.io.storage import keep_private
 from revoca.io.trial_lists import trial_list_files
-from revoca.names import ORIGINAL, OWN_SCORES
+from revoca.names import ALL_THREE, ORIGINAL, OWN_SCORES, PAPER_TRANSFORMS
 from revoca.io.digests import digest, file_digest
 from revoca.plugins import load_class
 from revoca.pipeline.digests import class_digest, library_digest
@@ -137,6 +138,26 @@ def recogniser_blueprint(wildcards):
         blueprint = Blueprint.of(STUDY)
     transforms = {name: with_code(spec) for name, spec in blueprint.transforms.items()}
     return asdict(blueprint) | {"transforms": transforms}
+
+
+# For ensembles.smk.
+
+
+def ensemble_job(scenario):
+    """Return the name of the job that runs a scenario, `<modalities>.<transforms>`."""
+    transforms = scenario.partition(".")[2]
+    # In a study as small as the demo, the paper's ensembles take little longer than a job takes to start.
+    brief = STUDY.effort == "quick" and WORKLOAD.small and set(PAPER_TRANSFORMS) <= set(TRANSFORMS)
+    if brief and set(transforms.split("+")) <= {ORIGINAL, *PAPER_TRANSFORMS}:
+        return ALL_THREE
+    return scenario if WORKLOAD.large else transforms
+
+
+def members_of(wildcards):
+    """Return the files of the members that a job's scenarios draw on."""
+    sides = ([side.split("+") for side in name.split(".")] for name in ENSEMBLE_JOBS[wildcards.batch])
+    datasets = sorted({dataset for both in sides for dataset in product(*both)})
+    return [f"{WORK}/members/{modality}.{transform}.npz" for modality, transform in datasets]
 
 
 # For fusion.smk.

@@ -5,9 +5,10 @@ SCENARIOS = [
     for modalities in modality_sets(MODALITIES)
     for transforms in transform_sets(TRANSFORMS[1:], STUDY.combinations)
 ]
-# As JOB_MODALITIES and DATASET_JOB, for a job's sets of modalities.
-JOB_MODALITY_SETS = ["{modalities}"] if WORKLOAD.large else modality_sets(MODALITIES)
-SCENARIO_JOB = "{modalities}.{transforms}" if WORKLOAD.large else "{transforms}"
+ENSEMBLE_JOBS = {}  # the scenarios of each
+for scenario in SCENARIOS:
+    ENSEMBLE_JOBS.setdefault(ensemble_job(scenario), []).append(scenario)
+ENSEMBLE_FILES = expand(f"{WORK}/ensembles/{{batch}}.npz", batch=ENSEMBLE_JOBS)
 
 
 rule select_features:
@@ -56,23 +57,16 @@ rule train_members:
 
 
 rule run_ensembles:
-    """GA 3 and the combiners, for every structure, size and fold of one choice of transforms."""
+    """GA 3 and the combiners, for every structure, size and fold of some scenarios."""
     input:
-        lambda wildcards: [
-            f"{WORK}/members/{modality}.{transform}.npz"
-            for modality in (wildcards.modalities.split("+") if WORKLOAD.large else MODALITIES)
-            for transform in wildcards.transforms.split("+")
-        ],
+        members_of,
     output:
-        decisions=[f"{WORK}/ensembles/{names}.{{transforms}}.npz" for names in JOB_MODALITY_SETS],
-        weights=[f"{WORK}/weights/{names}.{{transforms}}.npz" for names in JOB_MODALITY_SETS],
+        decisions=f"{WORK}/ensembles/{{batch}}.npz",
+        weights=f"{WORK}/weights/{{batch}}.npz",
     log:
-        f"{OUT}/logs/run_ensembles/{SCENARIO_JOB}.log",
+        f"{OUT}/logs/run_ensembles/{{batch}}.log",
     benchmark:
-        f"{OUT}/benchmarks/run_ensembles/{SCENARIO_JOB}.tsv"
-    wildcard_constraints:
-        modalities=r"[\w+-]+",
-        transforms=r"[\w+-]+",
+        f"{OUT}/benchmarks/run_ensembles/{{batch}}.tsv"
     conda:
         "../../envs/compute.yaml"
     threads: WORKLOAD.ensembles().threads
@@ -80,6 +74,7 @@ rule run_ensembles:
         mem_mb=WORKLOAD.ensembles().mem_mb,
     params:
         code=code("run_ensembles"),
+        scenarios=lambda wildcards: ENSEMBLE_JOBS[wildcards.batch],
         settings=SETTINGS["run_ensembles"],
     script:
         "../../scripts/run_ensembles.py"
@@ -87,4 +82,4 @@ rule run_ensembles:
 
 rule ensembles:
     input:
-        expand(f"{WORK}/ensembles/{{scenario}}.npz", scenario=SCENARIOS),
+        ENSEMBLE_FILES,

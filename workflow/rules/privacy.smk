@@ -1,6 +1,6 @@
 from revoca.attacks.standard import configured_attacks
 from revoca.features.face import IcaExtractor
-from revoca.names import ALL_THREE, PAPER_TRANSFORMS, transform_of
+from revoca.names import transform_of
 from revoca.studies.privacy.plan import audit_mb, audited_transforms
 
 with plain_errors():

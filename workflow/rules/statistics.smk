@@ -15,7 +15,7 @@ rule compute_statistics:
         templates=expand(f"{WORK}/templates/{{dataset}}.npz", dataset=DATASETS),
         masks=expand(f"{WORK}/masks/{{dataset}}.npz", dataset=DATASETS),
         members=expand(f"{WORK}/members/{{dataset}}.npz", dataset=DATASETS),
-        decisions=expand(f"{WORK}/ensembles/{{scenario}}.npz", scenario=SCENARIOS),
+        decisions=ENSEMBLE_FILES,
         archived=ARCHIVED,
     output:
         **{name: f"{OUT}/tables/{name}.csv" for name in TABLE_NAMES},
@@ -33,6 +33,7 @@ rule compute_statistics:
         mem_mb=500 + len(SCENARIOS) * STUDY.fold_count * WORKLOAD.subjects // 500,
     params:
         code=code("compute_statistics"),
+        scenarios=SCENARIOS,
         settings={"seed": STUDY.seed, "traits": TRAITS, **STUDY.statistics.model_dump()},
     script:
         "../../scripts/compute_statistics.py"

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 _INTERPRETER_MB = 400  # Python with NumPy, scikit-learn and numba
 _JOB_MB = 7000  # folds run side by side only while they fit in this
 _SAMPLES_A_THREAD = 500
-_LARGE = 200  # subjects
+_SMALL, _LARGE = 50, 200  # subjects
 _SUBJECTS_A_THREAD = 250  # in a smaller study, a job on each core keeps them busier
 
 
@@ -27,6 +27,10 @@ class Workload:
     samples: int
     folds: int
     members: int
+
+    @property
+    def small(self) -> bool:
+        return self.subjects < _SMALL
 
     @property
     def large(self) -> bool:
