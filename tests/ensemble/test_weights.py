@@ -33,14 +33,15 @@ def test_fitness_is_the_plain_accuracy_ties_included(seed, form):
         [rng.random((50 * seed, 32)), rng.integers(3, size=(20, 32)) / 2, np.ones(32), np.zeros(32)]
     )
     scores = np.einsum("rmc,imc->irc", outputs.astype(float), population.reshape(-1, 4, 8))
-    flat = np.r_[population.T.ravel(), np.full(LANES, np.nan)].astype(np.float32)
-    hits = count_hits(rank_outputs(outputs, labels), flat, len(population))
+    genes = np.ones((32, 2 * LANES), np.float32)
+    genes[:, : len(population)] = population.T
+    hits = count_hits(rank_outputs(outputs, labels), genes, len(population))
     np.testing.assert_array_equal(hits, (scores.argmax(2) == labels).sum(1))
 
 
 @pytest.mark.parametrize("mutation", ["redraw", "gaussian"])
 @pytest.mark.parametrize(
-    ("size", "strength", "stops_early"), [(7, 2, False), (130, 2, False), (32, 12, True)]
+    ("size", "strength", "stops_early"), [(7, 2, False), (LANES + 18, 2, False), (32, 12, True)]
 )
 def test_the_compiled_search_takes_the_steps_of_the_plain_one(mutation, size, strength, stops_early):
     outputs, labels = member_outputs(np.random.default_rng(0), [strength, 2, 1], subjects=9)

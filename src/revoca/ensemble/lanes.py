@@ -18,8 +18,8 @@ from numba.extending import models, register_model
 
 intrinsic: Any = extending.intrinsic  # its own type does not know that callers leave out an argument
 
-_WIDTH, _PARTS = 16, 7  # LLVM takes a vector apart unless its width is a power of two
-LANES = _WIDTH * _PARTS  # two of these cover GA 3's usual population
+_WIDTH, _PARTS = 16, 13  # LLVM takes a vector apart unless its width is a power of two
+LANES = _WIDTH * _PARTS  # just covers GA 3's usual population
 _PART = ir.VectorType(ir.FloatType(), _WIDTH)
 _WHOLE = ir.ArrayType(_PART, _PARTS)
 _INDEX = ir.IntType(32)

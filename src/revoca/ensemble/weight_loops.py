@@ -1,8 +1,8 @@
 """GA 3 as compiled loops: the steps of `search.genetic.evolve`, from the same random numbers.
 
 A study breeds two million generations, so a generation never returns to Python. A population is stored gene
-by gene, as (members x classes, individuals), and is changed in place. Each NumPy function in a
-loop is compiled too, so the loops use few.
+by gene, as (members x classes, lanes), and is changed in place. Its first `size` lanes are the individuals,
+and the rest make up a multiple of `LANES`. Each NumPy function in a loop is compiled too, so they use few.
 """
 
 from math import log1p
@@ -46,17 +46,16 @@ def count_hits(ranked: RankedOutputs, population: np.ndarray, size: int) -> np.n
     """Return how many rows each individual gets right.
 
     Each individual is a lane, whose score for the `true` class becomes infinite once a rival beats it.
-    `population` is flat, with `LANES` spare numbers at its end, which the last lanes reach into.
     """
     classes, totals, counts, members, outputs = ranked
-    rows, places = classes.shape
-    hits, lost = np.empty(size + LANES, np.float32), full(np.inf)
+    (rows, places), lanes, flat = classes.shape, population.shape[1], population.ravel()
+    hits, lost = np.empty(lanes, np.float32), full(np.inf)
     for i in range(len(hits)):
         hits[i] = 0 if i < size else np.inf  # a lane past the last individual has lost from the start
 
     def score(row: int, place: int, first: int, total: Any) -> Any:
         for k in range(counts[place, row]):
-            weights = load(population, (members[place, row, k] * places + classes[row, place]) * size + first)
+            weights = load(flat, (members[place, row, k] * places + classes[row, place]) * lanes + first)
             total = add(total, multiply(full(outputs[place, row, k]), weights))
         return total
 
@@ -80,23 +79,18 @@ def count_hits(ranked: RankedOutputs, population: np.ndarray, size: int) -> np.n
 @njit(cache=True, nogil=True)
 def evolve_weights(
     ranked: RankedOutputs,
-    population: np.ndarray,
+    genes: np.ndarray,
     size: int,
     rates: np.ndarray,
     tournament: int,
     sigma: float | None,
     rng: Generator,
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Return the best individual and the history.
-
-    `population` is as for `count_hits`. `rates` has each generation's crossover and mutation.
-    """
-    places, rows, members = ranked.outputs.shape
-    flat = population[: members * places * size]
-    genes, history = flat.reshape(-1, size), np.empty((len(rates) + 1, 2))
+    """Return the best individual and the history. `rates` has each generation's crossover and mutation."""
+    rows, history = len(ranked.classes), np.empty((len(rates) + 1, 2))
     elite = np.empty(len(genes), np.float32)
     for generation in range(len(history)):
-        hits, best, total = count_hits(ranked, population, size), 0, 0.0
+        hits, best, total = count_hits(ranked, genes, size), 0, 0.0
         for i in range(size):
             best, total = i if hits[i] > hits[best] else best, total + hits[i]
         history[generation, 0], history[generation, 1] = hits[best] / rows, total / rows / size
@@ -106,7 +100,7 @@ def evolve_weights(
             break
         mothers, fathers = _winners(hits, tournament, rng), _winners(hits, tournament, rng)
         _cross(genes, mothers, fathers, rates[generation, 0], rng)
-        _mutate(flat, rates[generation, 1], sigma, rng)
+        _mutate(genes, size, rates[generation, 1], sigma, rng)
         for gene in range(len(genes)):
             genes[gene, 0] = elite[gene]
     return elite, history[: generation + 1]
@@ -128,7 +122,7 @@ def _winners(hits: np.ndarray, tournament: int, rng: Generator) -> np.ndarray:
 @register_jitable
 def _cross(genes: np.ndarray, donors: np.ndarray, fathers: np.ndarray, rate: float, rng: Generator) -> None:
     """Replace the population by its children. A child's donor is its mother up to a cut, then its father."""
-    length, size = genes.shape
+    (length, lanes), size = genes.shape, len(donors)
     for child in range(size):
         fathers[child] = fathers[child] if rng.random() < rate else donors[child]
     # The children that are cut at one gene form a chain, from `last[gene]` through `before` to `size`.
@@ -139,28 +133,29 @@ def _cross(genes: np.ndarray, donors: np.ndarray, fathers: np.ndarray, rate: flo
     for child in range(size):
         cut = cuts[child] + 1
         last[cut], before[child] = child, last[cut]
-    parents = np.empty(size, np.float32)
+    parents, flat = np.empty(lanes, np.float32), genes.ravel()
     for gene in range(length):
         child = last[gene]
         while child < size:
             donors[child], child = fathers[child], before[child]
-        for i in range(size):
-            parents[i] = genes[gene, i]
+        for first in range(0, size, LANES):
+            store(parents, first, load(flat, gene * lanes + first))
         for i in range(size):
             genes[gene, i] = parents[donors[i]]
 
 
-@register_jitable
-def _mutate(genes: np.ndarray, rate: float, sigma: float | None, rng: Generator) -> None:
+@register_jitable(error_model="numpy")
+def _mutate(genes: np.ndarray, size: int, rate: float, sigma: float | None, rng: Generator) -> None:
     """Draw a share of the genes anew, or add noise of deviation `sigma` to them.
 
     The gaps between mutated genes are geometric, so the others cost no random number.
     """
-    scale = -1 / log1p(-rate)
+    scale, flat, spare = -1 / log1p(-rate), genes.ravel(), np.uint64(genes.shape[1] - size)
     at = int(rng.standard_exponential(dtype=np.float32) * scale)
-    while at < len(genes):
+    while at < len(genes) * size:
+        place = np.uint64(at) + np.uint32(at) // np.uint32(size) * spare  # 32 bits divide fastest
         if sigma is None:
-            genes[at] = rng.random(dtype=np.float32)
+            flat[place] = rng.random(dtype=np.float32)
         else:
-            genes[at] = min(max(genes[at] + rng.normal(0, sigma), 0), 1)
+            flat[place] = min(max(flat[place] + rng.normal(0, sigma), 0), 1)
         at += 1 + int(rng.standard_exponential(dtype=np.float32) * scale)

@@ -62,7 +62,7 @@ def search_weights(
     ]
     best, history = evolve_weights(
         rank_outputs(outputs, labels),
-        np.ones(outputs[0].size * population + LANES, np.float32),
+        _aligned_ones(outputs[0].size, -(-population // LANES) * LANES),
         population,
         np.reshape(rates, (-1, 2)),
         tournament,
@@ -70,3 +70,9 @@ def search_weights(
         rng,
     )
     return SearchResult(best.reshape(outputs.shape[1:]), history)
+
+
+def _aligned_ones(genes: int, lanes: int) -> np.ndarray:
+    """Return ones that start on a cache line of 64 bytes, as a vector across two lines takes two reads."""
+    spare = np.ones(genes * lanes + 16, np.float32)
+    return spare[-spare.ctypes.data % 64 // 4 :][: genes * lanes].reshape(genes, lanes)
