@@ -33,8 +33,7 @@ def test_fitness_is_the_plain_accuracy_ties_included(seed, form):
         [rng.random((50 * seed, 32)), rng.integers(3, size=(20, 32)) / 2, np.ones(32), np.zeros(32)]
     )
     scores = np.einsum("rmc,imc->irc", outputs.astype(float), population.reshape(-1, 4, 8))
-    genes = np.ones((32, 2 * LANES), np.float32)
-    genes[:, : len(population)] = population.T
+    genes = np.resize(population, (2, LANES, 32)).swapaxes(1, 2).astype(np.float32, order="C")
     hits = count_hits(rank_outputs(outputs, labels), genes, len(population))
     np.testing.assert_array_equal(hits, (scores.argmax(2) == labels).sum(1))
 

@@ -1,12 +1,13 @@
 """GA 3: a weight for each member and class."""
 
 from functools import reduce
+from math import ceil, prod
 from typing import Literal
 
 import numpy as np
 
 from revoca.ensemble.lanes import LANES
-from revoca.ensemble.weight_loops import RankedOutputs, evolve_weights, gather_outputs
+from revoca.ensemble.weight_loops import GROUP, RankedOutputs, evolve_weights, gather_outputs
 from revoca.search.genetic import SearchResult
 
 GENERATIONS_WITHOUT_CROSSOVER = 3
@@ -62,7 +63,7 @@ def search_weights(
     ]
     best, history = evolve_weights(
         rank_outputs(outputs, labels),
-        _aligned_ones(outputs[0].size, -(-population // LANES) * LANES),
+        _all_ones(population, outputs[0].size),
         population,
         np.reshape(rates, (-1, 2)),
         tournament,
@@ -72,7 +73,8 @@ def search_weights(
     return SearchResult(best.reshape(outputs.shape[1:]), history)
 
 
-def _aligned_ones(genes: int, lanes: int) -> np.ndarray:
-    """Return ones that start on a cache line of 64 bytes, as a vector across two lines takes two reads."""
-    spare = np.ones(genes * lanes + 16, np.float32)
-    return spare[-spare.ctypes.data % 64 // 4 :][: genes * lanes].reshape(genes, lanes)
+def _all_ones(size: int, length: int) -> np.ndarray:
+    """Return a population that starts on a cache line, as a vector across two lines takes two reads."""
+    shape = ceil(size / LANES), ceil(length / GROUP) * GROUP, LANES
+    spare = np.ones(prod(shape) + 16, np.float32)
+    return spare[-spare.ctypes.data % 64 // 4 :][: prod(shape)].reshape(shape)
