@@ -51,7 +51,8 @@ def test_near_copies_are_scored_by_updates_as_scikit_learn_scores_them(seed, sub
     assert len(set(expected)) > 2
     np.testing.assert_allclose(MaskFitness(X, holdout)(masks), expected, atol=1e-11)
 
-    monkeypatch.setattr(holdout, "accuracy", lambda _: np.nan)
+    for decider in "neighbour_wins", "bayes_wins":
+        monkeypatch.setattr(holdout, decider, lambda *_: np.nan)
     assert np.isfinite(MaskFitness(X, holdout)(masks)).sum() > 5  # not left to double precision
 
 

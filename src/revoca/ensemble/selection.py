@@ -3,7 +3,7 @@
 import numpy as np
 
 from revoca.learners.closed_form import VARIANCE_FLOOR, class_moments, gaussian_terms, standardise
-from revoca.learners.holdout import ROUNDING, ROWS_AT_A_TIME, Holdout, updated_wins
+from revoca.learners.holdout import ROUNDING, ROWS_AT_A_TIME, Holdout, clear_wins, update_scores
 from revoca.search.genetic import SearchResult, evolve
 from revoca.search.operators import flip, one_point
 
@@ -21,13 +21,13 @@ class MaskFitness:
     """
 
     def __init__(self, templates: np.ndarray, holdout: Holdout) -> None:
-        self.templates, self.holdout = templates, holdout
-        train, valid = standardise(templates[holdout.train], templates[holdout.valid])
-        means, variances = class_moments(train, holdout.labels)
+        self.holdout = holdout
+        self.train, self.valid = standardise(templates[holdout.train], templates[holdout.valid])
+        means, variances = class_moments(self.train, holdout.labels)
         # A row for each feature, so that a mask picks whole rows.
         valid, train, quadratic, linear, self.constant = (
             np.ascontiguousarray(table.T, np.float32)
-            for table in (valid, train, *gaussian_terms(means, variances + VARIANCE_FLOOR))
+            for table in (self.valid, self.train, *gaussian_terms(means, variances + VARIANCE_FLOOR))
         )
         self.valid_squares, self.train_squares = valid**2, train**2
         self.neighbour = _Product(valid, train, holdout.starts)
@@ -35,7 +35,7 @@ class MaskFitness:
         self.known: dict[bytes, float] = {}
 
     def __call__(self, population: np.ndarray) -> np.ndarray:
-        masks = population.reshape(-1, self.templates.shape[1])
+        masks = population.reshape(-1, self.train.shape[1])
         packed = np.packbits(masks, axis=1)
         keys = packed.view(f"V{packed.shape[1]}").ravel().tolist()
         new = list({key: row for row, key in enumerate(keys) if key not in self.known}.values())
@@ -46,24 +46,22 @@ class MaskFitness:
         return blocks.mean(axis=1).round(12)  # equal counts are equal, in whatever order they were added
 
     def _evaluate(self, masks: np.ndarray) -> list[float]:
-        chosen = masks.astype(np.float32)
+        chosen, holdout = masks.astype(np.float32), self.holdout
         anchors = _anchors(chosen)
-        # A feature that an update takes away leaves its rounding error behind, so it counts in the doubt.
-        touched = np.maximum(chosen, chosen[anchors])
-        energy = touched @ self.valid_squares
-        norms, touched_norms = (np.maximum(each @ self.train_squares, 1e-30) for each in (chosen, touched))
-        scale = 1 / np.sqrt(norms)
-        doubt = ROUNDING * np.sqrt(energy) * (np.sqrt(touched_norms) * scale).max(axis=1, keepdims=True)
-        hits = self.neighbour.wins(chosen, anchors, scale, np.zeros_like(scale), doubt)
+        energy, norms = chosen @ self.valid_squares, np.maximum(chosen @ self.train_squares, 1e-30)
+        # A feature that an update takes away leaves its rounding error behind, so the anchor counts too.
+        energy, stretch = np.maximum(energy, energy[anchors]), (norms[anchors] / norms).max(axis=1, initial=1)
+        scale, doubt = 1 / np.sqrt(norms), ROUNDING * np.sqrt(energy * stretch[:, None])
+        nearest = self.neighbour.wins(chosen, anchors, scale, np.zeros_like(scale), doubt)
 
-        shift = chosen @ self.constant + self.holdout.log_priors
-        doubt = ROUNDING * (energy + touched.sum(axis=1, keepdims=True))
-        hits += self.bayes.wins(np.tile(chosen, 2), anchors, np.ones_like(shift), shift, doubt)
+        shift, sizes = chosen @ self.constant + holdout.log_priors, chosen.sum(axis=1, keepdims=True)
+        doubt = ROUNDING * (energy + np.maximum(sizes, sizes[anchors]))
+        likeliest = self.bayes.wins(np.tile(chosen, 2), anchors, np.ones_like(shift), shift, doubt)
 
-        accuracies = hits / (2 * len(self.holdout.valid))
-        for row in np.flatnonzero(np.isnan(hits)):
-            accuracies[row] = self.holdout.accuracy(self.templates[:, masks[row]])
-        return accuracies.tolist()
+        for wins, decide in (nearest, holdout.neighbour_wins), (likeliest, holdout.bayes_wins):
+            for row in np.flatnonzero(np.isnan(wins)):
+                wins[row] = decide(self.train.compress(masks[row], 1), self.valid.compress(masks[row], 1))
+        return ((nearest + likeliest) / (2 * len(self.valid))).tolist()
 
 
 class _Product:
@@ -80,16 +78,18 @@ class _Product:
         self, chosen: np.ndarray, anchors: np.ndarray, scale: np.ndarray, shift: np.ndarray, doubt: np.ndarray
     ) -> np.ndarray:
         """Return how many subjects come first for each choice of terms; NaN if rounding could change it."""
-        wins, signs = np.zeros(len(chosen)), chosen - chosen[anchors]
-        for anchor in np.unique(anchors):
-            terms, family = chosen[anchor].nonzero()[0], (anchors == anchor).nonzero()[0].tolist()
+        wins, signs, chosen = np.zeros(len(chosen)), chosen - chosen[anchors], chosen > 0
+        families: dict[int, list[int]] = {anchor: [] for anchor in anchors.tolist()}
+        for k in np.flatnonzero(anchors != np.arange(len(anchors))).tolist():
+            families[anchors[k]].append(k)
+        for anchor, family in families.items():
+            terms = chosen[anchor].nonzero()[0]
             right = self.right.take(terms, axis=0)
             for first, left in self.blocks.items():
-                scores, starts = left.take(terms, axis=0).T @ right, self.starts[first:]
-                for k in family:
-                    wins[k] += updated_wins(
-                        scores, left, self.right, signs[k], scale[k], shift[k], starts, doubt[k, first:]
-                    )
+                full = left.take(terms, axis=0).T @ right
+                for k in *family, anchor:  # last, as its scores get spoiled
+                    scores = full if k == anchor else update_scores(full, left, self.right, signs[k])
+                    wins[k] += clear_wins(scores, scale[k], shift[k], self.starts[first:], doubt[k, first:])
         return wins
 
 

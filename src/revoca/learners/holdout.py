@@ -1,8 +1,7 @@
 """The fitness of GA 1 and GA 2: the mean accuracy of 1-NN and naive Bayes on one held-out sample a subject.
 
-A fitness asks only whether the true subject comes first. `Holdout.quick_accuracy` settles that in single
-precision, and gives up when a rival is within rounding error; `Holdout.accuracy` then decides in double.
-`updated_wins` settles it in the same way from the scores of a nearly equal set of features.
+A fitness asks only whether the true subject comes first. `clear_wins` settles that in single precision, and
+gives up when a rival is within rounding error; `Holdout` then decides in double.
 """
 
 import numpy as np
@@ -44,90 +43,48 @@ class Holdout:
     def accuracy(self, X: np.ndarray) -> float:
         """Return the fitness of the templates X, which have a row for every sample."""
         train, valid = standardise(X[self.train], X[self.valid])
-        guesses = (
-            nearest_neighbour(train, self.labels, valid),
-            first_best(naive_bayes(train, self.labels, valid)),
-        )
-        return np.count_nonzero(guesses == self.one_each[:-1]) / (2 * len(valid))
+        return (self.neighbour_wins(train, valid) + self.bayes_wins(train, valid)) / (2 * len(valid))
 
-    def quick_accuracy(
-        self,
-        valid: np.ndarray,
-        train: np.ndarray,
-        squared_norms: np.ndarray,
-        terms: tuple[np.ndarray, np.ndarray, np.ndarray],
-    ) -> float:
-        """Return `accuracy` from standardised float32 rows, or NaN where rounding could change it.
+    def neighbour_wins(self, train: np.ndarray, valid: np.ndarray) -> int:
+        return (nearest_neighbour(train, self.labels, valid) == self.one_each[:-1]).sum()
 
-        `squared_norms` are those of the training rows. `terms` are `gaussian_terms`, the last summed over
-        the features.
-        """
-        quadratic, linear, constant = terms
-        inverse_norms = 1 / np.sqrt(np.maximum(squared_norms, 1e-30))
-        hits = 0.0
-        for first in range(0, len(valid), ROWS_AT_A_TIME):
-            rows = valid[first : first + ROWS_AT_A_TIME]
-            squares = rows * rows
-            energy = squares.sum(axis=1)
-            likelihoods = squares @ quadratic.T
-            likelihoods += rows @ linear.T
-            likelihoods += constant + self.log_priors
-            similarities = rows @ train.T
-            similarities *= inverse_norms
-            nearest = _clear_wins(similarities, self.starts[first:], ROUNDING * np.sqrt(energy))
-            likeliest = _clear_wins(likelihoods, self.one_each[first:], ROUNDING * (energy + rows.shape[1]))
-            hits += nearest + likeliest
-        return hits / (2 * len(valid))
+    def bayes_wins(self, train: np.ndarray, valid: np.ndarray) -> int:
+        return (first_best(naive_bayes(train, self.labels, valid)) == self.one_each[:-1]).sum()
 
 
-@njit(cache=True, nogil=True)
-def _clear_wins(scores: np.ndarray, starts: np.ndarray, doubt: np.ndarray) -> float:
-    """Return how many rows peak within their own columns, or NaN if one is too close to call."""
+@njit(cache=True, nogil=True, fastmath={"contract"})
+def clear_wins(
+    scores: np.ndarray, scale: np.ndarray, shift: np.ndarray, starts: np.ndarray, doubt: np.ndarray
+) -> float:
+    """Return how many rows of ``scores * scale + shift`` peak within their own columns. Spoils `scores`.
+
+    Row i's own columns begin at ``starts[i]``. The result is NaN if a rival is within `doubt` of its peak.
+    """
     wins = 0.0
     for i in range(len(scores)):
-        wins += _verdict(scores[i], starts[i], starts[i + 1], doubt[i])
+        best = np.float32(-np.inf)
+        for j in range(starts[i], starts[i + 1]):
+            best, scores[i, j] = max(best, scores[i, j] * scale[j] + shift[j]), -np.inf
+        close, above, low, high = False, False, best - doubt[i], best + doubt[i]
+        for j in range(len(scale)):
+            score = scores[i, j] * scale[j] + shift[j]
+            close, above = close | (score >= low), above | (score > high)
+        wins += 0.0 if above else np.nan if close else 1.0
     return wins
 
 
 @njit(cache=True, nogil=True, fastmath={"contract"})
-def updated_wins(
-    scores: np.ndarray,
-    left: np.ndarray,
-    right: np.ndarray,
-    signs: np.ndarray,
-    scale: np.ndarray,
-    shift: np.ndarray,
-    starts: np.ndarray,
-    doubt: np.ndarray,
-) -> float:
-    """Return the clear wins of ``(scores + left.T * signs @ right) * scale + shift``. Most signs are 0."""
-    row, changed, count = np.empty(len(scale), np.float32), np.empty(len(signs), np.intp), 0
+def update_scores(scores: np.ndarray, left: np.ndarray, right: np.ndarray, signs: np.ndarray) -> np.ndarray:
+    """Return ``scores + left.T * signs @ right``. Most signs are 0."""
+    result, changed, count = np.empty(scores.shape, np.float32), np.empty(len(signs), np.intp), 0
     for term in range(len(signs)):
         changed[count] = term
         count += signs[term] != 0
-    wins = 0.0
     for i in range(len(scores)):
-        for j in range(len(row)):
-            row[j] = scores[i, j]
+        for j in range(scores.shape[1]):
+            result[i, j] = scores[i, j]
         for term in changed[:count]:
             weight = signs[term] * left[term, i]
-            for j in range(len(row)):
-                row[j] += weight * right[term, j]
-        for j in range(len(row)):
-            row[j] = row[j] * scale[j] + shift[j]
-        wins += _verdict(row, starts[i], starts[i + 1], doubt[i])
-    return wins
-
-
-@njit(cache=True, nogil=True)
-def _verdict(row: np.ndarray, start: int, stop: int, doubt: np.float32) -> float:
-    """Return 1 if the row peaks from `start` to `stop`, 0 if elsewhere, NaN if in doubt. Spoils the row."""
-    best = row[start]
-    for j in range(start, stop):
-        best = max(best, row[j])
-        row[j] = -np.inf
-    close = above = False
-    for j in range(len(row)):
-        close |= row[j] >= best - doubt
-        above |= row[j] > best + doubt
-    return 0.0 if above else np.nan if close else 1.0
+            for j in range(scores.shape[1]):
+                result[i, j] += weight * right[term, j]
+    return result

@@ -1,10 +1,12 @@
 """GA 1: the three cuts of adapted BioHashing."""
 
+from math import sqrt
+
 import numpy as np
 from numba import njit
 
 from revoca.learners.closed_form import VARIANCE_FLOOR, gaussian_terms
-from revoca.learners.holdout import Holdout
+from revoca.learners.holdout import ROUNDING, ROWS_AT_A_TIME, Holdout, clear_wins
 from revoca.search.genetic import SearchResult, evolve
 from revoca.search.operators import blend, nudge
 
@@ -34,54 +36,58 @@ class CutFitness:
         return np.array([self.known[triple] for triple in triples])
 
     def _evaluate(self, triple: tuple[int, ...], cuts: np.ndarray) -> float:
-        starts = self.holdout.starts
-        means, variances, norms = _quantise(self.ranks, np.array(triple, np.int32), starts, self.templates)
+        holdout, starts, wins = self.holdout, self.holdout.starts, 0.0
+        means, variances, norms = _quantise(self.ranks, triple, starts, self.templates)
         quadratic, linear, constant = gaussian_terms(means, variances + VARIANCE_FLOOR)
+        shift, scale = constant.sum(axis=1) + holdout.log_priors, 1 / np.sqrt(norms[: starts[-1]] + 1e-30)
         train, valid = self.templates[: starts[-1]], self.templates[starts[-1] :]
-        accuracy = self.holdout.quick_accuracy(valid, train, norms, (quadratic, linear, constant.sum(axis=1)))
-        if np.isnan(accuracy):
-            return self.holdout.accuracy(LEVELS[sum(self.scaled > cut for cut in cuts)])
-        return accuracy
+        for first in range(0, len(valid), ROWS_AT_A_TIME):
+            rows, energy = valid[first : first + ROWS_AT_A_TIME], norms[len(train) + first :]
+            doubt = ROUNDING * np.sqrt(energy)
+            wins += clear_wins(rows @ train.T, scale, np.zeros_like(scale), starts[first:], doubt)
+            scores, doubt = rows**2 @ quadratic.T + rows @ linear.T, ROUNDING * (energy + rows.shape[1])
+            wins += clear_wins(scores, np.ones_like(shift), shift, holdout.one_each[first:], doubt)
+        if np.isnan(wins):
+            return holdout.accuracy(LEVELS[sum(self.scaled > cut for cut in cuts)])
+        return wins / (2 * len(valid))
 
 
 @njit(cache=True, nogil=True, error_model="numpy", fastmath={"reassoc"})
 def _quantise(
-    ranks: np.ndarray, cuts: np.ndarray, starts: np.ndarray, templates: np.ndarray
+    ranks: np.ndarray, cuts: tuple[int, ...], starts: np.ndarray, templates: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Fill `templates`, standardised; return the training rows' class moments and squared norms.
+    """Fill `templates`, standardised; return the classes' means and variances, and the rows' squared norms.
 
     The levels are taken in hundredths, which standardising undoes, so that all their sums are exact.
     """
     classes, rows, length = len(starts) - 1, starts[-1], ranks.shape[1]
-    a, b, c = cuts
+    a, b, c = np.int32(cuts[0]), np.int32(cuts[1]), np.int32(cuts[2])
     step, last_step, zero = np.float32(33), np.float32(34), np.float32(0)
-    for i in range(len(ranks)):
-        for j in range(length):
-            rank = ranks[i, j]
-            level = (step if rank >= a else zero) + (step if rank >= b else zero)
-            templates[i, j] = level + (last_step if rank >= c else zero)
+
+    def level(rank: int) -> np.float32:
+        lower = (step if rank >= a else zero) + (step if rank >= b else zero)
+        return lower + (last_step if rank >= c else zero)
 
     sums, squares = np.zeros((classes, length), np.float32), np.zeros((classes, length), np.float32)
     total, total_squares = np.zeros(length), np.zeros(length)
     for k in range(classes):
         for i in range(starts[k], starts[k + 1]):
             for j in range(length):
-                sums[k, j] += templates[i, j]
-                squares[k, j] += templates[i, j] * templates[i, j]
+                value = level(ranks[i, j])
+                sums[k, j] += value
+                squares[k, j] += value * value
         for j in range(length):
             total[j] += sums[k, j]
             total_squares[j] += squares[k, j]
-    spread = np.sqrt(rows * total_squares - total**2) / rows
-    mean, scale = (
-        (total / rows).astype(np.float32),
-        (1 / np.where(spread > 0, spread, 100)).astype(np.float32),
-    )
+    mean, scale = np.empty(length, np.float32), np.empty(length, np.float32)
+    for j in range(length):
+        mean[j], scale[j] = total[j] / rows, 1 / (sqrt(rows * total_squares[j] - total[j] ** 2) / rows or 100)
 
     norms = np.empty(len(ranks), np.float32)
     for i in range(len(ranks)):
         norm = zero
         for j in range(length):
-            templates[i, j] = (templates[i, j] - mean[j]) * scale[j]
+            templates[i, j] = (level(ranks[i, j]) - mean[j]) * scale[j]
             norm += templates[i, j] * templates[i, j]
         norms[i] = norm
     for k in range(classes):
@@ -90,7 +96,7 @@ def _quantise(
             shrink = scale[j] / count
             squares[k, j] = (count * squares[k, j] - sums[k, j] * sums[k, j]) * shrink * shrink
             sums[k, j] = (sums[k, j] - count * mean[j]) * shrink
-    return sums, squares, norms[:rows]
+    return sums, squares, norms
 
 
 def search_cuts(

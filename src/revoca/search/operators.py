@@ -15,9 +15,10 @@ def one_point(
     population: np.ndarray, mothers: np.ndarray, fathers: np.ndarray, rng: np.random.Generator
 ) -> np.ndarray:
     """Return children with the mother's genes up to a random cut, and the father's from there on."""
-    genes = population.shape[1]
-    cuts = rng.integers(1, max(genes, 2), size=len(mothers))
-    return np.where(np.arange(genes) < cuts[:, None], population[mothers], population[fathers])
+    children, cuts = population[mothers], rng.integers(1, max(population.shape[1], 2), size=len(mothers))
+    for child, father, cut in zip(children, fathers, cuts, strict=True):
+        child[cut:] = population[father, cut:]
+    return children
 
 
 def mutated_genes(count: int, rate: float, rng: np.random.Generator) -> np.ndarray:
