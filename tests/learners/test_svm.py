@@ -15,4 +15,5 @@ def test_svm_gives_scikit_learns_answers(seed, cost):
     test, truth = labelled_rows(features[:, 6:])
     expected = SVC(C=cost, kernel="linear", tol=1e-8).fit(train, labels).predict(test)
     assert np.mean(expected == truth) < 0.9
-    np.testing.assert_array_equal(linear_svm(train, labels, test, cost, tolerance=1e-8), expected)
+    found = linear_svm(train @ train.T, labels, train @ test.T, cost, tolerance=1e-8)
+    np.testing.assert_array_equal(found, expected)

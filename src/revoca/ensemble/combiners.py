@@ -7,7 +7,7 @@ import numpy as np
 
 from revoca.ensemble.outputs import votes
 from revoca.ensemble.weights import search_weights, weighted_sum
-from revoca.learners.closed_form import first_best, naive_bayes, nearest_neighbour
+from revoca.learners.closed_form import first_best, naive_bayes, nearest_row
 from revoca.learners.exact import round_rows
 from revoca.learners.svm import linear_svm
 from revoca.names import COMBINERS
@@ -75,8 +75,9 @@ def trained_combiners(
 ) -> dict[str, np.ndarray]:
     """Return each trained combiner's labels for `test`. Rescaling its inputs would undo the weights."""
     train, test = (round_rows(outputs.reshape(len(outputs), -1)) for outputs in (train, test))
+    gram, test_kernel = train @ train.T, train @ test.T
     return {
-        "knn": nearest_neighbour(train, labels, test),
-        "svm": linear_svm(train, labels, test, svm_cost),
+        "knn": labels[nearest_row(test_kernel.T, gram.diagonal())],
+        "svm": linear_svm(gram, labels, test_kernel, svm_cost),
         "nb": first_best(naive_bayes(train, labels, test)),
     }

@@ -170,8 +170,8 @@ def _mutate(genes: np.ndarray, length: int, size: int, rate: float, sigma: Any, 
         firsts[child] = _at(genes, child // LANES, 0, child % LANES)
     count = int(rng.standard_exponential(dtype=np.float32) * scale)
     while count < length * size:
-        gene, child = divmod(np.uint32(count), np.uint32(size))  # 32 bits divide fastest
-        at = firsts[child] + _at(genes, 0, gene, 0)
+        gene, whose = divmod(np.uint32(count), np.uint32(size))  # 32 bits divide fastest
+        at = firsts[whose] + _at(genes, 0, int(gene), 0)
         if sigma is None:
             flat[at] = rng.random(dtype=np.float32)
         else:

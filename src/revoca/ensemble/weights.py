@@ -30,7 +30,7 @@ def rank_outputs(outputs: np.ndarray, labels: np.ndarray) -> RankedOutputs:
     weighted one. Rivals are tried from the largest total down, and the first few settle a row.
     """
     rows, members, places = outputs.shape
-    totals = weighted_sum(outputs, np.ones((members, places)))
+    totals = reduce(np.add, outputs.swapaxes(0, 1), np.zeros((rows, places), np.float32))
     totals[np.arange(rows), labels] = np.inf
     classes = np.argsort(-totals, axis=1).astype(np.uint32)
     ranked = RankedOutputs(

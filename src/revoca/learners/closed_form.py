@@ -27,8 +27,12 @@ def standardise(train: np.ndarray, test: np.ndarray) -> tuple[np.ndarray, np.nda
 
 def nearest_neighbour(train: np.ndarray, labels: np.ndarray, test: np.ndarray) -> np.ndarray:
     """Return the label of each test row's nearest training row, by cosine."""
-    norms = np.sqrt(np.einsum("ij,ij->i", train, train))
-    return labels[first_best(test @ train.T / np.where(norms > 0, norms, 1))]
+    return labels[nearest_row(test @ train.T, np.einsum("ij,ij->i", train, train))]
+
+
+def nearest_row(products: np.ndarray, squared_norms: np.ndarray) -> np.ndarray:
+    """Return the nearest training rows, from the dot products (test, train) and those rows' lengths."""
+    return first_best(products / np.where(squared_norms > 0, np.sqrt(squared_norms), 1))
 
 
 def class_moments(train: np.ndarray, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

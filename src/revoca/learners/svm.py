@@ -23,12 +23,14 @@ _WEIGHT, _RESIDUAL, _LOWEST, _HIGHEST, _NORM = range(5)
 
 
 def linear_svm(
-    train: np.ndarray, labels: np.ndarray, test: np.ndarray, cost: float, tolerance: float = 1e-3
+    gram: np.ndarray, labels: np.ndarray, test_kernel: np.ndarray, cost: float, tolerance: float = 1e-3
 ) -> np.ndarray:
-    """Return the label that wins most duels for each test row. `train` is sorted by label, from 0."""
+    """Return the label that wins most duels for each test row. `labels` are sorted, from 0.
+
+    `gram` is ``train @ train.T``, and `test_kernel` is ``train @ test.T``.
+    """
     counts = np.bincount(labels)
-    gram, test_kernel = train @ train.T, train @ test.T
-    starts, wins = np.cumsum(counts) - counts, np.zeros((len(counts), len(test)), np.int32)
+    starts, wins = np.cumsum(counts) - counts, np.zeros((len(counts), test_kernel.shape[1]), np.int32)
     for size in np.unique(counts):  # duels go side by side if they have as many samples
         rivals = np.flatnonzero(counts == size)
         for first in range(rivals[-1]):
