@@ -2,7 +2,7 @@
 
 It solves the same problems as scikit-learn's SVC, by the same rule for choosing the next two variables. With
 a dozen samples in each of thousands of problems, a general solver spends its time setting them up. Here
-all the duels of one class take each step side by side, so that no step waits for the one before.
+many duels take each step side by side, so that no step waits for the one before.
 
 References
 ----------
@@ -18,6 +18,7 @@ from numba.extending import register_jitable
 
 _LEAST_CURVATURE = 1e-12
 _MOST_STEPS = 100_000
+_SIDE_BY_SIDE = 200
 # The planes of `state`, each (samples, duels). A weight has its class's sign, and a norm is squared.
 _WEIGHT, _RESIDUAL, _LOWEST, _HIGHEST, _NORM = range(5)
 
@@ -31,16 +32,16 @@ def linear_svm(
     """
     counts = np.bincount(labels)
     starts, wins = np.cumsum(counts) - counts, np.zeros((len(counts), test_kernel.shape[1]), np.int32)
-    for size in np.unique(counts):  # duels go side by side if they have as many samples
-        rivals = np.flatnonzero(counts == size)
-        for first in range(rivals[-1]):
-            later = rivals[rivals > first]
-            count = counts[first] + size
-            samples, state = np.empty((len(later), count), np.uint32), np.empty((5, count, len(later)))
-            weights, biases = np.empty(samples.shape), np.empty(len(later))
-            _set_up(gram, starts, first, later, float(cost), samples, state)
-            _solve(gram, samples, state, np.arange(len(later)), tolerance, weights, biases)
-            _count_wins(test_kernel, samples, weights, biases, first, later, wins)
+    pairs = np.transpose(np.triu_indices(len(counts), 1))
+    sizes = counts[pairs].sum(axis=1)
+    for size in np.unique(sizes):  # duels go side by side if they have as many samples
+        alike = pairs[sizes == size]
+        for duels in np.split(alike, range(_SIDE_BY_SIDE, len(alike), _SIDE_BY_SIDE)):
+            samples, state = np.empty((len(duels), size), np.uint32), np.empty((5, size, len(duels)))
+            weights, biases = np.empty(samples.shape), np.empty(len(duels))
+            _set_up(gram, starts, duels, float(cost), samples, state)
+            _solve(gram, samples, state, np.arange(len(duels)), tolerance, weights, biases)
+            _count_wins(test_kernel, samples, weights, biases, duels, wins)
     return wins.argmax(axis=0)
 
 
@@ -48,17 +49,17 @@ def linear_svm(
 def _set_up(
     gram: np.ndarray,
     starts: np.ndarray,
-    first: int,
-    rivals: np.ndarray,
+    duels: np.ndarray,
     cost: float,
     samples: np.ndarray,
     state: np.ndarray,
 ) -> None:
-    """Fill the `samples` (duels, samples) and the `state` of one class's duels with later ones."""
-    firsts = starts[first + 1] - starts[first]
-    for t in range(samples.shape[1]):
-        for duel in range(len(rivals)):
-            row, sign = (starts[first] + t, 1) if t < firsts else (starts[rivals[duel]] + t - firsts, -1)
+    """Fill the `samples` (duels, samples) and the `state` of the duels, each a class and a later one."""
+    for duel in range(len(duels)):
+        first, second = duels[duel, 0], duels[duel, 1]
+        firsts = starts[first + 1] - starts[first]
+        for t in range(samples.shape[1]):
+            row, sign = (starts[first] + t, 1) if t < firsts else (starts[second] + t - firsts, -1)
             samples[duel, t], state[_NORM, t, duel] = row, gram[row, row]
             state[_WEIGHT, t, duel], state[_RESIDUAL, t, duel] = 0, sign
             state[_LOWEST, t, duel], state[_HIGHEST, t, duel] = (0.0, cost) if sign > 0 else (-cost, 0.0)
@@ -70,14 +71,13 @@ def _count_wins(
     samples: np.ndarray,
     weights: np.ndarray,
     biases: np.ndarray,
-    first: int,
-    rivals: np.ndarray,
+    duels: np.ndarray,
     wins: np.ndarray,
 ) -> None:
     """Add the outcome of each duel to `wins` (classes, test rows)."""
     count, tests, decision = samples.shape[1], wins.shape[1], np.empty(wins.shape[1])
-    for duel in range(len(rivals)):
-        bias, second = biases[duel], rivals[duel]
+    for duel in range(len(duels)):
+        bias, first, second = biases[duel], duels[duel, 0], duels[duel, 1]
         decision[:] = 0
         for i in range(count):
             weight, products = weights[duel, i], test_kernel[samples[duel, i]]
