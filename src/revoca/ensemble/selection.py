@@ -78,12 +78,10 @@ class _Product:
         self, chosen: np.ndarray, anchors: np.ndarray, scale: np.ndarray, shift: np.ndarray, doubt: np.ndarray
     ) -> np.ndarray:
         """Return how many subjects come first for each choice of terms; NaN if rounding could change it."""
-        wins, signs, chosen = np.zeros(len(chosen)), chosen - chosen[anchors], chosen > 0
-        families: dict[int, list[int]] = {anchor: [] for anchor in anchors.tolist()}
-        for k in np.flatnonzero(anchors != np.arange(len(anchors))).tolist():
-            families[anchors[k]].append(k)
-        for anchor, family in families.items():
-            terms = chosen[anchor].nonzero()[0]
+        wins, signs, taken = np.zeros(len(chosen)), chosen - chosen[anchors], chosen > 0
+        followed = np.where(anchors == np.arange(len(anchors)), -1, anchors)  # an anchor follows nobody
+        for anchor in np.unique(anchors).tolist():
+            terms, family = taken[anchor].nonzero()[0], (followed == anchor).nonzero()[0].tolist()
             right = self.right.take(terms, axis=0)
             for first, left in self.blocks.items():
                 full = left.take(terms, axis=0).T @ right

@@ -58,7 +58,7 @@ def clear_wins(
 ) -> float:
     """Return how many rows of ``scores * scale + shift`` peak within their own columns. Spoils `scores`.
 
-    Row i's own columns begin at ``starts[i]``. The result is NaN if a rival is within `doubt` of its peak.
+    Row i's own columns begin at ``starts[i]``. The result is NaN if a best rival is within `doubt` of them.
     """
     wins = 0.0
     for i in range(len(scores)):
@@ -76,14 +76,11 @@ def clear_wins(
 @njit(cache=True, nogil=True, fastmath={"contract"})
 def update_scores(scores: np.ndarray, left: np.ndarray, right: np.ndarray, signs: np.ndarray) -> np.ndarray:
     """Return ``scores + left.T * signs @ right``. Most signs are 0."""
-    result, changed, count = np.empty(scores.shape, np.float32), np.empty(len(signs), np.intp), 0
-    for term in range(len(signs)):
-        changed[count] = term
-        count += signs[term] != 0
+    result, changed = np.empty(scores.shape, np.float32), signs.nonzero()[0]
     for i in range(len(scores)):
         for j in range(scores.shape[1]):
             result[i, j] = scores[i, j]
-        for term in changed[:count]:
+        for term in changed:
             weight = signs[term] * left[term, i]
             for j in range(scores.shape[1]):
                 result[i, j] += weight * right[term, j]

@@ -18,7 +18,7 @@ from numba.extending import register_jitable
 
 _LEAST_CURVATURE = 1e-12
 _MOST_STEPS = 100_000
-_SIDE_BY_SIDE = 200
+_SIDE_BY_SIDE = 200  # duels: enough for long vector loops, and few enough for the cache
 # The planes of `state`, each (samples, duels). A weight has its class's sign, and a norm is squared.
 _WEIGHT, _RESIDUAL, _LOWEST, _HIGHEST, _NORM = range(5)
 
@@ -32,7 +32,7 @@ def linear_svm(
     """
     counts = np.bincount(labels)
     starts, wins = np.cumsum(counts) - counts, np.zeros((len(counts), test_kernel.shape[1]), np.int32)
-    pairs = np.transpose(np.triu_indices(len(counts), 1))
+    pairs = np.column_stack(np.triu_indices(len(counts), 1))
     sizes = counts[pairs].sum(axis=1)
     for size in np.unique(sizes):  # duels go side by side if they have as many samples
         alike = pairs[sizes == size]
