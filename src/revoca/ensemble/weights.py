@@ -1,12 +1,13 @@
 """GA 3: a weight for each member and class."""
 
 from functools import reduce
+from math import ceil, prod
 from typing import Literal
 
 import numpy as np
 
 from revoca.ensemble.lanes import LANES
-from revoca.ensemble.weight_loops import RankedOutputs, evolve_weights, gather_outputs
+from revoca.ensemble.weight_loops import GROUP, RankedOutputs, evolve_weights, gather_outputs
 from revoca.search.genetic import SearchResult
 
 GENERATIONS_WITHOUT_CROSSOVER = 3
@@ -29,7 +30,7 @@ def rank_outputs(outputs: np.ndarray, labels: np.ndarray) -> RankedOutputs:
     weighted one. Rivals are tried from the largest total down, and the first few settle a row.
     """
     rows, members, places = outputs.shape
-    totals = weighted_sum(outputs, np.ones((members, places)))
+    totals = reduce(np.add, outputs.swapaxes(0, 1), np.zeros((rows, places), np.float32))
     totals[np.arange(rows), labels] = np.inf
     classes = np.argsort(-totals, axis=1).astype(np.uint32)
     ranked = RankedOutputs(
@@ -62,7 +63,7 @@ def search_weights(
     ]
     best, history = evolve_weights(
         rank_outputs(outputs, labels),
-        np.ones(outputs[0].size * population + LANES, np.float32),
+        _all_ones(population, outputs[0].size),
         population,
         np.reshape(rates, (-1, 2)),
         tournament,
@@ -70,3 +71,10 @@ def search_weights(
         rng,
     )
     return SearchResult(best.reshape(outputs.shape[1:]), history)
+
+
+def _all_ones(size: int, length: int) -> np.ndarray:
+    """Return a population that starts on a cache line, as a vector across two lines takes two reads."""
+    shape = ceil(size / LANES), ceil(length / GROUP) * GROUP, LANES
+    spare = np.ones(prod(shape) + 16, np.float32)
+    return spare[-spare.ctypes.data % 64 // 4 :][: prod(shape)].reshape(shape)
