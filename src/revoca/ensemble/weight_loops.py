@@ -15,7 +15,7 @@ from numpy.random import Generator
 
 from revoca.ensemble.lanes import LANES, add, all_less, full, if_less, load, multiply, store
 
-GROUP = 8  # genes that a crossover moves at once
+GROUP = 2  # genes that a crossover moves at once; more is slower without AVX-512
 _GROUP = np.dtype([("genes", np.float32, GROUP)])
 
 
