@@ -1,8 +1,9 @@
-"""The CPU time of one study at HEAD and at release fe81f52, run side by side on one core each.
+"""The CPU time of one study at HEAD and at release fe81f52, run side by side on one core. It needs Linux.
 
     python benchmarks/release.py FOLDER PAIRS [SNAKEMAKE ARGUMENTS]
 
 FOLDER must be new. It gets a copy of each commit, and `usage.py` can then be run on the results in these.
+The two share a core so that both meet the same load: on a virtual machine, two cores can differ by a fifth.
 Times include Snakemake's own. The first pair compiles its kernels, as after an install. Later pairs do not.
 """
 
@@ -42,6 +43,7 @@ def seconds(process):
 
 if __name__ == "__main__":
     folder, pairs, *arguments = sys.argv[1:]
+    os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
     checkouts, ratios = [export(commit, Path(folder) / commit) for commit in COMMITS], []
     for _ in range(int(pairs)):
         old, new = map(seconds, [start(checkout, arguments) for checkout in checkouts])
