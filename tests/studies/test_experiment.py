@@ -87,3 +87,7 @@ def test_the_study_rejects_the_trials_that_its_saved_model_does():
         for trials in (clean, replace(clean, scores=scores))
     ]
     assert errors[1].item() <= errors[0].item() + 0.5
+
+    scores[~tested & clean.genuine & (clean.probe % 4 == 0), 1] = np.nan  # and on many training owners
+    eers = run(experiment(replace(clean, scores=scores)))[0]["eers"]
+    assert eers.query("method == 'logistic' and split == 'train'")["eer_percent"].item() > 20

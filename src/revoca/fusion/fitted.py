@@ -1,7 +1,6 @@
 """A fitted fusion, and its JSON form."""
 
 import json
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -30,24 +29,22 @@ class Fitted:
     bias: float
     threshold: float
 
-    def combine(self, normalised: np.ndarray) -> np.ndarray:
-        return combine(normalised, self.method, self.weights, self.bias)
+    def combine(self, normalised: np.ndarray, failed: np.ndarray) -> np.ndarray:
+        """Return one score for each row of normalised scores. `failed` marks those that stand for failures.
+
+        Under a negative weight, a failure's stand-in would count as a good match. So that trial gets -inf.
+        """
+        fused = combine(normalised, self.method, self.weights, self.bias)
+        if self.weights is not None and (self.weights < 0).any():
+            fused[failed[:, self.weights < 0].any(axis=1)] = -np.inf
+        return fused
 
     def fuse(self, scores: np.ndarray) -> np.ndarray:
         """Return one score for each row of raw scores (trials, matchers)."""
-        fused = self.combine(normalise(self.normalisers, scores))
-        fused[self.unsafe(list(scores.T))] = -np.inf
-        return fused
-
-    def unsafe(self, columns: Sequence[np.ndarray]) -> np.ndarray:
-        """Return a mask of the trials to reject, from each matcher's raw scores.
-
-        In those, a matcher with a negative weight has failed. Its worst score would count as a good match.
-        """
-        mask = np.zeros(len(columns[0]), bool)
-        for at in () if self.weights is None else np.flatnonzero(self.weights < 0).tolist():
-            mask |= failures(columns[at], self.normalisers[at].failure)
-        return mask
+        failed = [
+            failures(column, each.failure) for column, each in zip(scores.T, self.normalisers, strict=True)
+        ]
+        return self.combine(normalise(self.normalisers, scores), np.transpose(failed))
 
     def to_json(self) -> str:
         matchers = [

@@ -37,6 +37,7 @@ class ScoreFusion:
         A score that stands for "no score".
     missing : {"stop", "failure"}
         Whether NaN is an error, or a failure to acquire. A failure takes its matcher's worst training score.
+        If that matcher's weight is negative, the trial is rejected.
     search : mapping, optional
         Settings of the optimiser, as under `fusion.search` in a config.
     seed : int

@@ -11,6 +11,7 @@ from revoca.fusion.cost import WeightedSumEer
 from revoca.fusion.fitted import Fitted, combine
 from revoca.fusion.normalisation import Normaliser, normalise
 from revoca.fusion.weights import Search, logistic_weights, search_weights
+from revoca.metrics.outliers import failures
 from revoca.metrics.rates import threshold_at_eer
 from revoca.names import RULES
 
@@ -35,6 +36,7 @@ class Training:
         for name, mated, other in zip(self.matchers, genuine.T, impostor.T, strict=True):
             with naming(f"matcher {name!r}"):
                 self.normalisers.append(fit(genuine=mated, impostor=other, distance=name in distances))
+        self.failed = failures(genuine, failure), failures(impostor, failure)
         self.genuine = normalise(self.normalisers, genuine)
         self.impostor = normalise(self.normalisers, impostor)
 
@@ -53,6 +55,7 @@ class Training:
             weights, bias = logistic_weights(genuine=self.genuine, impostor=self.impostor)
         elif method not in RULES:
             weights = self.search(method, seed).weights
+        # Not `Fitted.combine`: the genuine trials that it rejects would drag the threshold down.
         genuine, impostor = (combine(side, method, weights, bias) for side in (self.genuine, self.impostor))
         threshold = threshold_at_eer(genuine=genuine, impostor=impostor)
         return Fitted(method, self.matchers, self.normalisers, weights, bias, threshold)

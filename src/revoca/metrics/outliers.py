@@ -12,9 +12,9 @@ def failures(scores: np.ndarray, marker: float | None) -> np.ndarray:
     return np.isnan(scores) if marker is None else np.isnan(scores) | (scores == marker)
 
 
-def as_rejections(scores: np.ndarray, failed: np.ndarray) -> np.ndarray:
-    """Return the scores, with those of the mask `failed` below all the others."""
-    return np.where(failed, np.nextafter(scores[~failed].min(initial=0), -np.inf), scores)
+def as_rejections(scores: np.ndarray, failed: np.ndarray, threshold: float = 0) -> np.ndarray:
+    """Return the scores, with those of the mask `failed` below all the others and the threshold."""
+    return np.where(failed, np.nextafter(scores[~failed].min(initial=threshold), -np.inf), scores)
 
 
 def farthest_tame(distances: np.ndarray, usual: float) -> float:

@@ -138,7 +138,7 @@ def laid_out(sheet: Sheet, layout: Sequence[str], setting: Columns, names: Seque
     count = layout.count("score")
     if names and len(names) != count:
         raise InputError(f"{sheet.path}: {count} scores on a line, but `matchers` names {len(names)}")
-    titles = iter(names or ([f"m{n + 1}" for n in range(count)] if layout[0] == "probe" else ["score"]))
+    titles = iter(names or (numbered_matchers(count) if layout[0] == "probe" else ["score"]))
     sheet = replace(sheet, header=[next(titles) if role == "score" else "" for role in layout])
     roles = Roles.by_name(sheet, dict.fromkeys(("probe", "reference", "label"), ()), setting, "matchers")
     free = [
@@ -146,6 +146,11 @@ def laid_out(sheet: Sheet, layout: Sequence[str], setting: Columns, names: Seque
     ]
     absent = [role for role in layout if role != "score" and role not in roles.ids]
     return roles.with_ids(**dict(zip(absent, free, strict=False)))
+
+
+def numbered_matchers(count: int) -> list[str]:
+    """Return the names of the scores in Poh's format, which has no header."""
+    return [f"m{number + 1}" for number in range(count)]
 
 
 def names_people(roles: Roles) -> bool:

@@ -9,6 +9,7 @@ from revoca.errors import InputError, suggest
 from revoca.io.cells import Words
 from revoca.io.scores.bob import bob_roles, join_trials
 from revoca.io.scores.files import by_matcher, score_files
+from revoca.io.scores.layouts import numbered_matchers
 from revoca.io.scores.records import read_cells
 from revoca.io.scores.rows import Rows
 from revoca.io.tables import open_spaced, open_table
@@ -36,7 +37,7 @@ def _table(path: Path, matchers: list[str]) -> Unlabelled:
     if len(matchers) > 1 or (sheet := open_spaced(path)).header != matchers:
         sheet = open_table(path, expect=matchers, headerless=True)
     if not any(sheet.header):
-        sheet = replace(sheet, header=["", "", *(f"m{n}" for n in range(1, len(sheet.header) - 1))])  # Poh's
+        sheet = replace(sheet, header=["", "", *numbered_matchers(len(sheet.header) - 2)])  # Poh's
         if sheet.delimiter != " " or not set(matchers) <= set(sheet.header):
             raise InputError(f"{path}: needs a header that names the model's matchers, {', '.join(matchers)}")
     columns = [sheet.header.index(m) if sheet.header.count(m) == 1 else sheet.column(m) for m in matchers]

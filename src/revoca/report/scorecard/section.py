@@ -111,9 +111,9 @@ def _costs(summary: pd.DataFrame, differences: pd.DataFrame) -> Iterator[Claim]:
 
 
 def _promises(attacks: pd.DataFrame, summary: pd.DataFrame) -> Iterator[Claim]:
-    attacks = attacks[attacks["records"] == 1].merge(summary.loc[summary["error"] <= NEAR_CHANCE, SYSTEM])
+    attacks = attacks.merge(summary.loc[summary["verdict"] != "no verdict", SYSTEM])
     for breach in ("accepted_same_sample", "cosine"):
-        if len(rows := decisive(attacks[attacks["measure"] == COLUMNS[breach].measure], SYSTEM)):
+        if len(rows := decisive(COLUMNS[breach].among(attacks), SYSTEM)):
             where = system_labels(rows) + (", on " + rows["modalities"])
             yield promise(breach, rows.assign(where=where))
 

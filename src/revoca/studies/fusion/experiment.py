@@ -14,7 +14,7 @@ from revoca.evaluation.runs import Runs
 from revoca.fusion.fitted import Fitted
 from revoca.fusion.normalisation import Normaliser, normalise
 from revoca.fusion.training import Training
-from revoca.metrics.outliers import as_rejections
+from revoca.metrics.outliers import as_rejections, failures
 from revoca.metrics.rates import eer
 from revoca.names import HYBRID, METHODS, SINGLE
 from revoca.seeds import derive_rng, derive_seed
@@ -102,18 +102,20 @@ class Experiment:
         )
         del train
         tested, mated = normalise(training.normalisers, test.scores[:, columns]), test.genuine
+        failed = failures(test.scores[:, columns], self.failure)
         seeds = [derive_seed(self.seed, *group, repeat, run) for run in range(self.settings.seeds)]
         shown = repeat == 0 and normalisation in ("none", self.settings.normalisations[0])
         methods = [method for method in METHODS if method != "sweep" or len(group) == 2]
 
         for method in methods if len(group) > 1 else [SINGLE]:
             model = training.fit("sum" if method == SINGLE else method, seeds[0])
-            fused = model.combine(tested)
-            if (unsafe := model.unsafe([test.scores[:, column] for column in columns])).any():
-                fused = as_rejections(fused, unsafe)
+            fused = _fused(model, tested, failed)
             rates = found.rates.setdefault(method, Rates(found.resampling, hull=True))
             rates.add(Outcome(test, fused, model.threshold))
-            trained = eer(genuine=model.combine(training.genuine), impostor=model.combine(training.impostor))
+            trained = eer(
+                genuine=_fused(model, training.genuine, training.failed[0]),
+                impostor=_fused(model, training.impostor, training.failed[1]),
+            )
             found.trained[method].append(trained)
             found.eers.append((method, repeat, "train", 100 * trained))
             found.eers.append((method, repeat, "test", 100 * rates.runs[-1][0, 0]))
@@ -141,3 +143,9 @@ class Experiment:
             failure=self.failure,
         )
         return eer(genuine=alike(genuine), impostor=alike(impostor))
+
+
+def _fused(model: Fitted, normalised: np.ndarray, failed: np.ndarray) -> np.ndarray:
+    """Return the model's scores, all finite as the error rates need them."""
+    fused = model.combine(normalised, failed)
+    return as_rejections(fused, rejected, model.threshold) if (rejected := np.isinf(fused)).any() else fused

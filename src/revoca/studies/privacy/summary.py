@@ -26,6 +26,10 @@ class Column(NamedTuple):
     rows: str = "records == 1"
     keys: str = STOLEN
 
+    def among(self, audits: pd.DataFrame) -> pd.DataFrame:
+        """Return the rows that compete in this column."""
+        return open_to(self.keys, audits[audits["measure"] == self.measure]).query(self.rows)
+
 
 COLUMNS = {
     "eer": Column("eer", "records == 0"),
@@ -89,8 +93,7 @@ def privacy_table(audits: pd.DataFrame) -> pd.DataFrame:
 
 def contenders(audits: pd.DataFrame, column: str) -> pd.DataFrame:
     """Return the rows that compete for one column of the summary."""
-    measure, rows, keys = COLUMNS[column]
-    return _by_scheme(open_to(keys, audits[audits["measure"] == measure])).query(rows)
+    return _by_scheme(COLUMNS[column].among(audits))
 
 
 def summary_rows(audits: pd.DataFrame, column: str) -> pd.DataFrame:
