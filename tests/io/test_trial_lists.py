@@ -102,6 +102,13 @@ def test_bad_bob_tables(tmp_path, name, text, message):
         read_trial_list("bob", write(tmp_path, BOB | {f"dev/{name}.csv": text}))
 
 
+def test_a_bob_subjects_accents_may_be_written_either_way(tmp_path):
+    clean = read_trial_list("bob", write(tmp_path, BOB))
+    accented = {name: text.replace(",a,", ",e\u0301,", 1) for name, text in BOB.items()}
+    accented = {name: text.replace(",a,", ",é,").replace(";a;", ";é;") for name, text in accented.items()}
+    assert pairs(read_trial_list("bob", write(tmp_path, accented)).eval) == pairs(clean.eval)
+
+
 def test_a_bob_protocol_is_a_folder(tmp_path):
     with pytest.raises(InputError, match="is a folder that holds"):
         read_trial_list("bob", write(tmp_path, BOB) / "dev")

@@ -1,5 +1,6 @@
 """A protocol of the bob toolbox: a folder with `train`, `dev` and `eval` folders of tables."""
 
+import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -78,7 +79,8 @@ def _templates(path: Path) -> dict[str, _Template]:
     table = open_table(path, expect=["subject_id", "template_id"])
     cells = table.read(text=[table.column(*_PATH), table.column("subject_id"), table.column("template_id")])
     templates: dict[str, _Template] = {}
-    for line, written, subject, key in zip(cells.lines, *cells.text, strict=True):
+    for line, written, owner, key in zip(cells.lines, *cells.text, strict=True):
+        subject = unicodedata.normalize("NFC", owner)
         template = templates.setdefault(key, _Template(line, subject, []))
         if template.subject != subject:
             raise InputError(
