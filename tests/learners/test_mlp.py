@@ -22,7 +22,8 @@ def test_mlp_gives_scikit_learns_probabilities(samples, alpha, epochs, stops_ear
     )
     assert (plain.fit(train, labels).n_iter_ < epochs) == stops_early
     network = mlp(train, labels, seed=1, hidden_units=20, alpha=alpha, learning_rate=0.01, epochs=epochs)
-    within = 1e-3 if stops_early else 1e-5  # in a long run, an input's last bit moves scikit-learn's by 6e-4
+    # The inputs' last bits move scikit-learn's own answer by 6e-4 in a long run, and by 5e-5 in a short one.
+    within = 1e-3 if stops_early else 1e-4
     np.testing.assert_allclose(network.probabilities(test), plain.predict_proba(test), atol=within)
 
 
