@@ -113,10 +113,8 @@ def score_under_keys(matchers: Sequence[Matcher], features: np.ndarray, group: G
     scores = np.empty((len(matchers), len(group.trials)))
 
     def protect(key: Key, rows: np.ndarray) -> np.ndarray:
-        scheme, parts = (
-            protector.under(key),
-            np.split(rows, range(_ROWS_AT_A_TIME, len(rows), _ROWS_AT_A_TIME)),
-        )
+        scheme = protector.under(key)
+        parts = np.split(rows, range(_ROWS_AT_A_TIME, len(rows), _ROWS_AT_A_TIME))
         return np.concatenate([scheme.protect(vectors[part].astype(float, copy=False)) for part in parts])
 
     def compare(key: Key, templates: np.ndarray, probes: np.ndarray, references: np.ndarray) -> np.ndarray:

@@ -80,9 +80,8 @@ class MLPHash(Scheme):
     def compare(self, probes: np.ndarray, references: np.ndarray) -> np.ndarray:
         """Return the share of bits that agree: one less the Hamming distance."""
         first, second = (bits.astype(np.float32) - 0.5 for bits in self._template_arrays(probes, references))
-        return 0.5 + np.divide(
-            first @ second.T, first.shape[1] / 2, dtype=float
-        )  # sums of quarters are exact
+        products = first @ second.T  # sums of quarters are exact
+        return 0.5 + np.divide(products, first.shape[1] / 2, dtype=float)
 
     def encoded_width(self, features: int) -> int:
         return self.bits or features

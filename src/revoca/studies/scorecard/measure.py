@@ -93,14 +93,13 @@ def measure(
     Scores are fused across modalities. A protector that decides gets the modalities side by side instead.
     """
     measured, parts, sizes, times = Measured(), [], [], {}
-    stored = recorded(protector, datasets, joined)
-    fuses = stored[-1] is not joined
+    fuses = not protector.decides
     keys = 1 if name == ORIGINAL else settings.protocol.keys
     failed = {dataset.modality: accuracy.failure_to_acquire(dataset) for dataset in datasets}
     if joined:
         failed[joined.modality] = _joined_failures(datasets, joined)
 
-    for dataset in stored:
+    for dataset in recorded(protector, datasets, joined):
         matchers = fit_matchers(name, protector, dataset, keys=keys, seed=settings.seed)
         runs = _by_keys(name, matchers, dataset)
         sizes.append(costs.record_size(matchers[0][0], dataset))
